@@ -1,0 +1,57 @@
+"""Builds the compiled modules; everything else about the package is in pyproject.toml."""
+
+import os
+import runpy
+import sys
+from pathlib import Path
+
+import numpy
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+# AIRPARADE_SANITIZE=1 builds with AddressSanitizer, UBSan and Cython's bounds checks.
+SANITIZE = os.environ.get("AIRPARADE_SANITIZE") == "1"
+BUILDING = runpy.run_path("src/airparade/building.py")
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if SANITIZE else []
+HOT = {"_kernels_baseline", "_kernels_v3", "_tips", "_hat"}
+JOBS = os.cpu_count() or 1
+
+
+def extension(source: Path) -> Extension:
+    name = ".".join(source.relative_to("src").with_suffix("").parts)
+    kernels = "v3" if source.stem == "_kernels_v3" else "baseline"
+    flags = BUILDING["flags"](kernels, hot=source.stem in HOT and not SANITIZE)
+    flags += [*SANITIZERS, "-O1", "-g1"] if SANITIZE else ["-g0"]
+    return Extension(
+        name,
+        [source.as_posix()],
+        include_dirs=["src/airparade/include", numpy.get_include()],
+        depends=[path.as_posix() for path in Path("src/airparade/include").iterdir()],
+        define_macros=[("NPY_NO_DEPRECATED_API", "NPY_1_7_API_VERSION")],
+        extra_compile_args=flags,
+        extra_link_args=SANITIZERS,
+    )
+
+
+sources = sorted(Path("src").rglob("*.pyx"))
+if not BUILDING["targets_x86"]():
+    sources.remove(Path("src/airparade/_kernels_v3.pyx"))
+setup(
+    ext_modules=cythonize(
+        [extension(source) for source in sources],
+        include_path=["src"],
+        build_dir="build/sanitized" if SANITIZE else "build/cython",
+        # Workers that are spawned rather than forked would run this file again.
+        nthreads=JOBS if sys.platform == "linux" and sys.version_info < (3, 14) else 0,
+        compiler_directives={
+            "language_level": 3,
+            "binding": False,
+            "embedsignature": True,
+            "embedsignature.format": "clinic",
+            "auto_pickle": False,
+            "autotestdict": False,
+            "cdivision": True,
+        },
+    ),
+    options={"build_ext": {"parallel": JOBS}},
+)

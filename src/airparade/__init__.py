@@ -1,0 +1,102 @@
+"""A fast engine for Air Parade, Hanabi and Tower of Hanabi. Start with `load`."""
+
+import importlib as _importlib
+import typing as _typing
+
+from airparade._core import Game, State, load
+from airparade._rng import Rng, game_seed
+from airparade.cards import Card
+from airparade.errors import (
+    AirParadeError,
+    DamagedData,
+    IllegalAction,
+    InvalidOption,
+    InvalidPosition,
+    MissingExtra,
+    NoHandFits,
+    NotInGame,
+    TooComplex,
+)
+from airparade.history import History, Move
+
+__version__ = "1.0.0"
+
+# The rest is imported at first use, which keeps `import airparade` quick.
+_MODULES = {
+    "_batch": ["Batch"],
+    "_view": ["View"],
+    "bots": ["BOTS", "bot"],
+    "bots._bot": ["Bot", "NativePolicy"],
+    "building": ["get_compile_args", "get_include"],
+    "deduction.belief": ["Belief"],
+    "evaluation": ["compare", "simulate"],
+    "evaluation.result": ["Comparison", "Result"],
+    "records": ["Record", "read_record", "read_records", "write_records"],
+    "solver": ["Solution", "solve"],
+    "storage": ["from_bytes"],
+}
+
+if _typing.TYPE_CHECKING:
+    from airparade._batch import Batch
+    from airparade._view import View
+    from airparade.bots import BOTS, bot
+    from airparade.bots._bot import Bot, NativePolicy
+    from airparade.building import get_compile_args, get_include
+    from airparade.deduction.belief import Belief
+    from airparade.evaluation import compare, simulate
+    from airparade.evaluation.result import Comparison, Result
+    from airparade.records import Record, read_record, read_records, write_records
+    from airparade.solver import Solution, solve
+    from airparade.storage import from_bytes
+else:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _MODULES.items():
+            if name in names:
+                globals()[name] = getattr(_importlib.import_module(f"airparade.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'airparade' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
+
+__all__ = [
+    "BOTS",
+    "AirParadeError",
+    "Batch",
+    "Belief",
+    "Bot",
+    "Card",
+    "Comparison",
+    "DamagedData",
+    "Game",
+    "History",
+    "IllegalAction",
+    "InvalidOption",
+    "InvalidPosition",
+    "MissingExtra",
+    "Move",
+    "NativePolicy",
+    "NoHandFits",
+    "NotInGame",
+    "Record",
+    "Result",
+    "Rng",
+    "Solution",
+    "State",
+    "TooComplex",
+    "View",
+    "bot",
+    "compare",
+    "from_bytes",
+    "game_seed",
+    "get_compile_args",
+    "get_include",
+    "load",
+    "read_record",
+    "read_records",
+    "simulate",
+    "solve",
+    "write_records",
+]

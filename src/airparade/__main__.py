@@ -1,0 +1,3 @@
+from airparade.cli import main
+
+main()

@@ -1,0 +1,40 @@
+# Quick checks of arguments. Anything unusual goes to errors.py, which words the message.
+
+from cpython.long cimport PyLong_AsLongLongAndOverflow
+from cpython.number cimport PyNumber_Index
+from libc.stdint cimport uint64_t
+
+
+cdef inline long long small_integer(object value) except? -2:
+    """An int's value, or -1 for a negative or huge one and for any other type."""
+    cdef int overflow = 0
+    if type(value) is not int:
+        return -1
+    return max(PyLong_AsLongLongAndOverflow(value, &overflow), -1)
+
+
+cdef inline long long whole(str name, object value, long long low, long long high) except -1:
+    cdef long long number = small_integer(value)
+    if low <= number <= high:
+        return number
+    from airparade.errors import whole_number
+    return whole_number(name, value, low, high)
+
+
+cdef inline uint64_t read_seed(object seed) except? 0:
+    if type(seed) is int:
+        try:
+            return seed
+        except OverflowError:
+            pass
+    from airparade.errors import MAX_SEED, whole_number
+    return whole_number("seed", seed, 0, MAX_SEED)
+
+
+cdef inline object read_action(object action):
+    if type(action) is int:
+        return action
+    if not hasattr(action, "__index__") or isinstance(action, str):
+        raise TypeError(f"an action must be an integer, not {type(action).__name__}"
+                        + ("; game.action(text) reads text" if isinstance(action, str) else ""))
+    return int(PyNumber_Index(action))

@@ -1,0 +1,43 @@
+from typing import SupportsIndex, final
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from airparade._core import Game
+
+MAX_SIZE: int
+
+@final
+class Batch:
+    def __new__(
+        cls, game: Game, size: SupportsIndex, seed: SupportsIndex = 0, threads: SupportsIndex = 1
+    ) -> Batch: ...
+    @property
+    def game(self) -> Game: ...
+    @property
+    def size(self) -> int: ...
+    @property
+    def threads(self) -> int: ...
+    @property
+    def players(self) -> NDArray[np.int32]: ...
+    @property
+    def final_scores(self) -> NDArray[np.int32]: ...
+    @property
+    def seeds(self) -> NDArray[np.uint64]: ...
+    def reset(
+        self,
+        seed: SupportsIndex | None = None,
+        *,
+        obs: NDArray[np.uint8] | None = None,
+        mask: NDArray[np.bool_] | None = None,
+    ) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]: ...
+    def step(
+        self,
+        actions: ArrayLike,
+        *,
+        obs: NDArray[np.uint8] | None = None,
+        mask: NDArray[np.bool_] | None = None,
+        reward: NDArray[np.float32] | None = None,
+        done: NDArray[np.bool_] | None = None,
+    ) -> tuple[NDArray[np.uint8], NDArray[np.bool_], NDArray[np.float32], NDArray[np.bool_]]: ...
+    def __len__(self) -> int: ...

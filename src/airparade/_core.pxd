@@ -1,0 +1,23 @@
+cimport cython
+
+from airparade._ruleset cimport Ruleset
+from airparade._table cimport Table
+from airparade.engine.bits cimport u8, u64
+
+
+@cython.final
+cdef class Game(Ruleset):
+    cdef State deal(self, u64 seed, const u8* front, int given, object first)
+
+
+@cython.final
+@cython.no_gc
+cdef class State(Table):
+    cdef int check_legal(self, object action) except -1
+    cdef int push(self, int action) except -1
+    cdef int put_on_top(self, int action, object card) except -1
+    cdef void pop(self) noexcept
+    cpdef State clone(self)
+
+
+cdef State blank_state(Ruleset ruleset)

@@ -1,0 +1,313 @@
+"""Game and State: they check their arguments, then call the engine."""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from libc.string cimport memchr, memcmp
+
+from airparade._args cimport read_action, read_seed, small_integer, whole
+from airparade._rng cimport Rng
+from airparade._setup cimport set_up
+from airparade._table cimport Node, new_node, position_of
+from airparade.engine.abi cimport ap_position
+from airparade.engine.bits cimport has, pop_lowest, u8, u64
+from airparade.engine.kernels cimport kernels_of
+from airparade.engine.parade.position cimport Parade, deck_size
+from airparade.engine.rng cimport bring_forward
+from airparade.engine.rules cimport PARADE, PLAYING, STUCK, TOWER, Rules, Turn, copy_position
+from airparade.engine.tower.position cimport Tower
+
+import os
+from collections import Counter
+
+from airparade.errors import (
+    AirParadeError, DamagedData, IllegalAction, InvalidOption, InvalidPosition, whole_number,
+)
+
+# These modules build on this one, so they are imported at first use.
+cdef object view_of = None, roll_out = None
+
+
+def load(name="air-parade", /, **options):
+    """The Game called "air-parade", "hanabi", "hanab-live" or "tower", with any options."""
+    return Game(name, **options)
+
+
+def _unpickle_game(version, name, options):
+    whole_number("a pickled game's format version", version, 1, 1)
+    return Game(name, **options)
+
+
+cdef State blank_state(Ruleset ruleset):
+    cdef State state = State.__new__(State)
+    state.allocate(ruleset)
+    return state
+
+
+@cython.final
+cdef class Game(Ruleset):
+    """A game and its options, from `load`. It is immutable, and threads may share it.
+
+    `name` is its preset, `cards` has a Card for each identity, and `copies` their numbers.
+    """
+
+    def new(self, seed=None, deck=None, first=None):
+        """Deal a new State.
+
+        `deck` is a string or a sequence of cards; if it is short, `seed` shuffles the rest.
+        Without a seed, a given deck uses seed 0, and any other deal a seed from the system.
+        """
+        cdef u8 front[64]
+        cdef int given = 0 if deck is None else self.read_deck(deck, front)
+        if seed is None:
+            seed = int.from_bytes(os.urandom(8), "little") if deck is None else 0
+        return self.deal(read_seed(seed), front, given, first)
+
+    cdef State deal(self, u64 seed, const u8* front, int given, object first):
+        cdef int starter = -1
+        if first is not None:
+            starter = whole("first", first, 0, self.rules.players - 1)
+            if starter and self.rules.kind == TOWER:
+                raise InvalidOption("first has no meaning in Tower, where seat 0 starts")
+        cdef State state = blank_state(self)
+        kernels_of(&self.rules).deal(&self.rules, state.pos, seed, front, given, starter)
+        kernels_of(&self.rules).settle(&self.rules, state.pos)
+        return state
+
+    def _deal_whole(self, deck, first):
+        """`new` for a record, whose deck must leave nothing to chance."""
+        cdef u8 front[64]
+        if type(deck) is str and len(deck) < 256:
+            names = deck.split()
+            deck = names if all([name in self.identity_of for name in names]) else deck
+        cdef int given = self.read_deck(deck, front)
+        if given != self.rules.cards:
+            raise InvalidPosition(f"the deck has {given} cards, not {self.rules.cards}")
+        return self.deal(0, front, given, first)
+
+    def from_text(self, text, seed=0):
+        """The State that `to_text` writes so. `seed` shuffles the cards that it leaves out."""
+        setup = self._notation.read_position(text)
+        cdef State state
+        if self.rules.kind == TOWER:
+            state = self.new(seed, setup[0])
+            state.apply_all(setup[1])
+        else:
+            state = blank_state(self)
+            set_up(&self.rules, <Parade*>state.pos, setup, read_seed(seed))
+        return state
+
+    def from_bytes(self, data, /):
+        """The State or View that `to_bytes` stored. It must be of this game."""
+        from airparade.storage import from_bytes
+        table = from_bytes(data)
+        self.check_same(table.game)
+        return table
+
+    def __reduce__(self):
+        return _unpickle_game, (1, self.name, self.changed_options)
+
+
+cdef u64 count_sequences(const Rules* rules, const void* pos, int depth) except? 0:
+    """perft, with the top levels here so that Ctrl-C is heard."""
+    cdef ap_position after
+    cdef u64 legal = rules.call.legal_mask(rules, pos)
+    cdef u64 total = 0
+    PyErr_CheckSignals()
+    if depth <= 4:
+        with nogil:
+            total = kernels_of(rules).perft(rules, pos, depth)
+        return total
+    while legal:
+        copy_position(rules, &after, pos)
+        rules.call.apply(rules, &after, pop_lowest(&legal))
+        total += count_sequences(rules, &after, depth - 1)
+    return total
+
+
+@cython.final
+@cython.no_gc
+cdef class State(Table):
+    """A game in progress, with every card known. Get one from `Game.new`."""
+
+    cdef int check_legal(self, object action) except -1:
+        action = read_action(action)
+        cdef long long number = small_integer(action)
+        cdef void* pos = position_of(self)
+        if 0 <= number < 64 and has(self.rules.call.legal_mask(self.rules, pos), number):
+            return number
+        raise self.ruleset._notation.illegal(self, action)
+
+    cdef int push(self, int action) except -1:
+        cdef Node node = new_node(self.last)
+        kernels_of(self.rules).apply_and_record(self.rules, self.pos, action, &node.move)
+        self.last = node
+
+    cdef void pop(self) noexcept:
+        kernels_of(self.rules).undo(self.rules, self.pos, &self.last.move)
+        self.last = self.last.parent
+
+    cdef int put_on_top(self, int action, object card) except -1:
+        cdef Parade* pos = <Parade*>self.pos
+        cdef u8 code = self.rules.code[card]
+        cdef int left = deck_size(self.rules, pos)
+        if self.rules.actions[action].towards:
+            raise IllegalAction("a hint draws no card, so draw cannot be given")
+        if not memchr(&pos.deck[pos.drawn], code, left):
+            raise IllegalAction(f"cannot draw {self.ruleset.cards[card]}: "
+                                + ("none is in the deck" if left else "the deck is empty"))
+        bring_forward(pos.deck, pos.drawn, code)
+
+    def apply(self, action, /, draw=None):
+        """Make a move, in place. `draw` first moves that card to the top of the deck."""
+        if draw is None:
+            self.push(self.check_legal(action))
+            return
+        self.parade("draw")
+        card = self.ruleset._notation.read_card(draw)
+        cdef int number = self.check_legal(action)
+        self.put_on_top(number, card)
+        self.push(number)
+
+    def apply_all(self, actions, /):
+        """Make several moves, given as ids or as text. If one is illegal, none is made."""
+        cdef State after = self.clone()
+        cdef dict by_text = self.ruleset.action_of
+        if isinstance(actions, str):
+            raise TypeError("actions must be a sequence, such as ['play 0'], not one string")
+        try:
+            for action in actions:
+                if isinstance(action, str):
+                    number = by_text.get(action)
+                    action = self.ruleset.action(action) if number is None else number
+                after.push(after.check_legal(action))
+        except IllegalAction as error:
+            raise IllegalAction(f"turn {after.turn + 1}: {error}") from None
+        copy_position(self.rules, self.pos, after.pos)
+        self.last = after.last
+
+    def undo(self):
+        """Take back the last move."""
+        position_of(self)
+        if self.last is None:
+            raise AirParadeError("there is no move to undo")
+        self.pop()
+
+    cpdef State clone(self):
+        """An independent copy, with the history."""
+        cdef void* pos = position_of(self)
+        cdef State twin = blank_state(self.ruleset)
+        copy_position(self.rules, twin.pos, pos)
+        twin.last = self.last
+        return twin
+
+    def copy_from(self, State other not None, /):
+        """Become a copy of another state of the same game."""
+        position_of(self)
+        self.ruleset.check_same(other.game)
+        if other is not self:
+            copy_position(self.rules, self.pos, other.pos)
+            self.last = other.last
+
+    def at_turn(self, turn, /):
+        """A copy of this game as it was after `turn` moves."""
+        cdef State earlier = self.clone()
+        cdef Py_ssize_t wanted = whole("turn", turn, 0, earlier.turn)
+        while earlier.last is not None and earlier.last.turn > wanted:
+            earlier.pop()
+        return earlier
+
+    def view(self, player=None):
+        """A snapshot of what a seat knows, and nothing else. By default the mover's."""
+        global view_of
+        if view_of is None:
+            from airparade._view import view_of
+        return view_of(self, player)
+
+    def rollout(self, policy, Rng rng not None):
+        """Play a copy to the end with a policy, or one for each seat, and return its score."""
+        global roll_out
+        if roll_out is None:
+            from airparade._play import roll_out
+        return roll_out(self, policy, rng)
+
+    def play_out(self, policy, Rng rng not None):
+        """Like `rollout`, but returns the finished copy, with its history."""
+        from airparade._play import Lineup
+        return Lineup(self.game, policy).play_out(self, rng)
+
+    def perft(self, depth, /):
+        """The number of move sequences of exactly `depth` moves from here."""
+        cdef State start = self.clone()
+        return count_sequences(self.rules, start.pos, whole("depth", depth, 0, 100))
+
+    def chance_outcomes(self):
+        """[(card, probability)] for the next draw. Empty if there is none, as always in Tower."""
+        if self.done or self.rules.kind == TOWER:
+            return []
+        deck = self.deck
+        counts = Counter(deck)
+        return [(card, counts[card] / <double>len(deck))
+                for card in self.ruleset.cards if card in counts]
+
+    @property
+    def hands(self):
+        """Each seat's cards, oldest slot first."""
+        return self.visible_hands
+
+    @property
+    def deck(self):
+        """The cards left to draw, the next one first."""
+        cdef Parade* pos = self.parade("deck")
+        return tuple([self.ruleset.cards[self.rules.identity[pos.deck[at]]]
+                      for at in range(pos.drawn, self.rules.cards)])
+
+    @property
+    def pocket(self):
+        """The cards that were not dealt."""
+        cdef Tower* pos = self.tower("pocket")
+        return tuple([self.ruleset.cards[pos.type_of[card]]
+                      for card in range(3 * self.rules.players, self.rules.cards)])
+
+    def to_text(self):
+        """The position on one line, for `Game.from_text`."""
+        return self.game._notation.write_position(self)
+
+    def _deal(self):
+        """The deck, as identities, that deals this very position; None if no deal does."""
+        cdef void* pos = position_of(self)
+        cards = [card for hand in self.hands for card in hand]
+        cards += self.pocket if self.rules.kind == TOWER else self.deck
+        if len(cards) != self.rules.cards or self.last is not None:
+            return None
+        cdef State dealt = self.ruleset.new(0, cards, self.player)
+        if memcmp(dealt.pos, pos, self.rules.position_size):
+            return None
+        return bytes([card.identity for card in cards])
+
+    def _replay(self, bytes actions not None, bint done):
+        """Make stored moves, which must end the game or not as `done` says."""
+        cdef Turn* turn = <Turn*>position_of(self)
+        for action in actions:
+            if turn.end == STUCK and end_may_be_hidden(self):
+                turn.end = PLAYING
+            self.push(self.check_legal(action))
+        if turn.end in (PLAYING, STUCK) and end_may_be_hidden(self):
+            turn.end = STUCK if done else PLAYING
+        if done != (turn.end != PLAYING):
+            raise DamagedData("the moves do not end as the header says")
+
+    def __copy__(self):
+        return self.clone()
+
+    def __deepcopy__(self, memo):
+        return self.clone()
+
+    def __repr__(self):
+        return f"{self.game!r}.from_text({self.to_text()!r})"
+
+
+cdef bint end_may_be_hidden(State state) noexcept:
+    # In the last round, being stuck depends on the cards of seats whose turns are over. A sample
+    # for such a seat keeps its view's verdict, whatever cards it drew.
+    return (state.rules.kind == PARADE and state.rules.end_when_stuck
+            and (<Parade*>state.pos).turns_left < state.rules.players)

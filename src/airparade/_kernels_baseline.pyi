@@ -1,0 +1,2 @@
+tables: object
+machine_prefers_v3: bool

@@ -1,0 +1,41 @@
+cimport cython
+
+from airparade._ruleset cimport Ruleset
+from airparade.engine.parade.position cimport Parade
+from airparade.engine.rules cimport Move, Rules
+from airparade.engine.tower.position cimport Tower
+
+
+# One move of a history. Nodes never change, so clones, views and samples share their chain.
+@cython.final
+@cython.no_gc
+cdef class Node:
+    cdef Node parent
+    cdef Py_ssize_t turn
+    cdef Move move
+
+
+@cython.no_gc
+cdef class Table:
+    cdef Ruleset ruleset
+    cdef Node last
+    cdef const Rules* rules
+    cdef void* pos             # NULL in an object that was built by hand
+    cdef Parade storage        # pos points here, or for Tower to a block of its own
+
+    cdef int allocate(self, Ruleset ruleset) except -1
+    cdef int refuse_blank(self) except -1
+    cdef Parade* parade(self, str asked) except NULL
+    cdef Tower* tower(self, str asked) except NULL
+    cdef tuple by_slot(self, object read)
+
+
+cdef inline void* position_of(Table table) except NULL:
+    if table.pos == NULL:
+        table.refuse_blank()
+    return table.pos
+
+
+cdef Node new_node(Node parent)
+cdef bytes moves_since_start(Table table)
+cdef object written_array(object out, str name, int dtype, tuple shape)

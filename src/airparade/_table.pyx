@@ -1,0 +1,439 @@
+"""What can be read off the table: the part that State and View share."""
+
+cimport cython
+cimport numpy as cnp
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from cpython.list cimport PyList_New, PyList_SET_ITEM
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from cpython.object cimport PyObject
+from cpython.ref cimport Py_INCREF
+from libc.string cimport memcmp, memset
+
+from airparade._args cimport whole
+from airparade._rng cimport Rng
+from airparade._ruleset cimport native_capsule
+from airparade.engine.bits cimport byte_at, has, pop_lowest, popcount, u8, u64
+from airparade.engine.kernels cimport kernels_of
+cimport airparade.engine.parade.position as position
+cimport airparade.engine.parade.view as questions
+from airparade.engine.parade.cards cimport NAMED, RANKS, SUITS, identities_of
+from airparade.engine.rules cimport MAX_SEATS, NO_CARD, NOBODY, PARADE, TOWER, Turn
+
+import numpy as np
+
+from airparade.errors import AirParadeError, IllegalAction, NotInGame
+from airparade.history import History
+
+cnp.import_array()
+
+cdef extern from "Python.h":
+    Py_ssize_t Py_REFCNT(PyObject*)
+
+cdef tuple ENDS = (None, "out of booms", "perfect", "out of turns", "stuck", "all passed or down")
+cdef tuple action_ids = tuple(range(64))
+
+
+@cython.final
+@cython.no_gc
+@cython.freelist(128)
+cdef class Node:
+    def __dealloc__(self):
+        # Unlink the chain one node at a time: left to itself, it would be freed by recursion.
+        cdef Node node = self.parent
+        cdef Node older
+        self.parent = None
+        while node is not None and Py_REFCNT(<PyObject*>node) == 1:
+            older = node.parent
+            node.parent = None
+            node = older
+            older = None
+
+
+cdef Node new_node(Node parent):
+    cdef Node node = Node.__new__(Node)
+    node.parent = parent
+    node.turn = 1 if parent is None else parent.turn + 1
+    return node
+
+
+cdef bytes moves_since_start(Table table):
+    """The history as an array of Move structs, oldest first."""
+    cdef Node node = table.last
+    cdef bytes packed = PyBytes_FromStringAndSize(
+        NULL, 0 if node is None else node.turn * sizeof(Move))
+    while node is not None:
+        (<Move*>PyBytes_AS_STRING(packed))[node.turn - 1] = node.move
+        node = node.parent
+    return packed
+
+
+cdef object written_array(object out, str name, int dtype, tuple shape):
+    """A new array if `out` is None; else `out`, checked to be safe to write into."""
+    wanted = cnp.PyArray_DescrFromType(dtype)
+    if out is None:
+        return np.empty(shape, wanted)
+    if not cnp.PyArray_Check(out):
+        raise TypeError(f"{name} must be a NumPy array, not {type(out).__name__}")
+    plain = np.asarray(out)     # a subclass could misreport its shape
+    if plain.dtype != wanted:
+        raise AirParadeError(f"{name} must have dtype {wanted}, not {plain.dtype}")
+    if plain.shape != shape:
+        raise AirParadeError(f"{name} must have shape {shape}, not {plain.shape}")
+    if not cnp.PyArray_ISWRITEABLE(plain):
+        raise AirParadeError(f"{name} is read-only")
+    if not cnp.PyArray_ISCARRAY(plain):
+        raise AirParadeError(f"{name} must be C-contiguous and aligned")
+    return out
+
+
+@cython.no_gc
+@cython.freelist(32)
+cdef class Table:
+    """The facts of a position. A State knows them all, and a View those that its seat knows."""
+
+    def __init__(self, *args, **kwargs):
+        self.refuse_blank()
+
+    def __dealloc__(self):
+        if self.pos != &self.storage and self.pos != NULL:
+            PyMem_Free(self.pos)
+
+    cdef int allocate(self, Ruleset ruleset) except -1:
+        self.ruleset = ruleset
+        self.rules = &ruleset.rules
+        self.pos = &self.storage if self.rules.kind == PARADE else PyMem_Malloc(sizeof(Tower))
+        if self.pos == NULL:
+            raise MemoryError
+
+    cdef int refuse_blank(self) except -1:
+        raise TypeError(f"a {type(self).__name__} cannot be built by hand: get a state from "
+                        "game.new(), and a view from state.view(player)")
+
+    cdef Parade* parade(self, str asked) except NULL:
+        position_of(self)
+        if self.rules.kind != PARADE:
+            raise NotInGame(f"{asked} has no meaning in Tower"
+                            + ("; each seat has its own hints_left" if asked == "hints" else ""))
+        return <Parade*>self.pos
+
+    cdef Tower* tower(self, str asked) except NULL:
+        position_of(self)
+        if self.rules.kind != TOWER:
+            raise NotInGame(f"{asked} has a meaning in Tower only")
+        return <Tower*>self.pos
+
+    cdef tuple by_slot(self, object read):
+        """read(seat, slot) for each card in a hand, as a tuple for each seat."""
+        cdef void* pos = position_of(self)
+        return tuple([
+            tuple([read(seat, slot) for slot in range(self.rules.hand_size)
+                   if self.rules.call.slot_mask(self.rules, pos, seat, slot)])
+            for seat in range(self.rules.players)])
+
+    # Both games
+
+    @property
+    def game(self):
+        """The Game that is being played."""
+        position_of(self)
+        return self.ruleset
+
+    @property
+    def player(self):
+        """The seat to move; once the game is over, the seat that would have been next."""
+        return (<Turn*>position_of(self)).player
+
+    @property
+    def seat(self):
+        """The seat whose view this is; None for a State."""
+        cdef int viewer = (<Turn*>position_of(self)).viewer
+        return None if viewer == NOBODY else viewer
+
+    @property
+    def done(self):
+        """Whether the game is over."""
+        return (<Turn*>position_of(self)).end != 0
+
+    @property
+    def end(self):
+        """Why the game is over, in a few words; None while it goes on."""
+        return ENDS[(<Turn*>position_of(self)).end]
+
+    @property
+    def turn(self):
+        """The number of moves in the history."""
+        return 0 if self.last is None else self.last.turn
+
+    @property
+    def score(self):
+        """The team's score if the game stopped now. A Tower view cannot know it."""
+        if (<Turn*>position_of(self)).viewer != NOBODY and self.rules.kind == TOWER:
+            raise NotInGame("a Tower view has no score, since that depends on hidden cards")
+        return self.rules.call.score(self.rules, self.pos)
+
+    @property
+    def visible_hands(self):
+        """Each seat's cards, oldest slot first, with None for those that are hidden."""
+        cards = (*self.game.cards, None)
+        return self.by_slot(
+            lambda seat, slot: cards[self.rules.call.card(self.rules, self.pos, seat, slot)])
+
+    @property
+    def masks(self):
+        """For each seat and slot, the identities that hints still allow, as bits."""
+        return self.by_slot(
+            lambda seat, slot: self.rules.call.slot_mask(self.rules, self.pos, seat, slot))
+
+    @property
+    def hints_left(self):
+        """The hints that each seat may give. In Air Parade all share the same tokens."""
+        cdef void* pos = position_of(self)
+        return tuple([self.rules.call.hints_left(self.rules, pos, seat)
+                      for seat in range(self.rules.players)])
+
+    @property
+    def actions(self):
+        """The action ids so far, as a tuple."""
+        cdef bytes packed = moves_since_start(self)
+        cdef const Move* moves = <const Move*>PyBytes_AS_STRING(packed)
+        cdef size_t turn
+        return tuple([moves[turn].action for turn in range(len(packed) // sizeof(Move))])
+
+    @property
+    def history(self):
+        """The moves so far with their results, as a tuple of Move that prints well."""
+        return History(reversed([self._move(node) for node in self._nodes()]))
+
+    @property
+    def last_move(self):
+        """The newest Move, or None."""
+        return None if self.last is None else self._move(self.last)
+
+    def _nodes(self):
+        cdef Node node = self.last
+        nodes = []
+        while node is not None:
+            nodes.append(node)
+            node = node.parent
+        return nodes
+
+    def _move(self, Node node not None):
+        cdef Move move = node.move
+        return self.game._notation.move(
+            move.action, move.player, move.target, move.card, move.touched, move.outcome)
+
+    def legal_mask(self):
+        """An int whose bit a is set if action a is legal. 0 when done, or not the viewer's turn."""
+        cdef void* pos = position_of(self)
+        return self.rules.call.legal_mask(self.rules, pos)
+
+    def legal_actions(self):
+        """The legal actions, as a rising list."""
+        cdef void* pos = position_of(self)
+        cdef u64 legal = self.rules.call.legal_mask(self.rules, pos)
+        cdef list actions = PyList_New(popcount(legal))
+        cdef Py_ssize_t index
+        for index in range(len(actions)):
+            action = action_ids[pop_lowest(&legal)]
+            Py_INCREF(action)
+            PyList_SET_ITEM(actions, index, action)
+        return actions
+
+    def random_action(self, Rng rng not None, /):
+        """A uniform legal action."""
+        cdef void* pos = position_of(self)
+        cdef u64 legal = self.rules.call.legal_mask(self.rules, pos)
+        if not legal:
+            raise IllegalAction("no action is legal: "
+                                + ("the game is over" if self.done else "another seat is to move"))
+        return self.rules.call.rng_pick(&rng.stream, legal)
+
+    def key(self):
+        """A 64-bit hash of the position, not of the moves that led to it."""
+        cdef void* pos = position_of(self)
+        return self.rules.call.key(self.rules, pos)
+
+    def observation(self, player=None, out=None):
+        """What a seat knows, as a uint8 array of 0 and 1. By default the mover's, or the view's."""
+        cdef Turn* turn = <Turn*>position_of(self)
+        cdef int seat = turn.player if turn.viewer == NOBODY else turn.viewer
+        cdef cnp.npy_intp size = self.rules.observation_size
+        if player is not None:
+            seat = whole("player", player, 0, self.rules.players - 1)
+        if turn.viewer != NOBODY and seat != turn.viewer:
+            raise AirParadeError(f"seat {turn.viewer}'s view has no observation for seat {seat}")
+        if out is None:
+            out = cnp.PyArray_EMPTY(1, &size, cnp.NPY_UINT8, 0)
+        else:
+            written_array(out, "out", cnp.NPY_UINT8, (size,))
+        self.rules.call.observation(self.rules, self.pos, seat, <u8*>cnp.PyArray_DATA(out))
+        return out
+
+    def show(self, names=None):
+        """What `str` gives, with the players' names if given."""
+        return self.game._notation.show(self, names)
+
+    def to_bytes(self):
+        """Versioned, checked bytes with the game and the history, for `from_bytes`."""
+        position_of(self)
+        from airparade.storage import to_bytes
+        return to_bytes(self)
+
+    # Air Parade and Hanabi
+
+    @property
+    def hints(self):
+        """The hint tokens left."""
+        return self.parade("hints").hints
+
+    @property
+    def booms(self):
+        """The boom tokens left."""
+        return self.parade("booms").booms
+
+    @property
+    def piles(self):
+        """The height of each suit's pile."""
+        cdef Parade* pos = self.parade("piles")
+        return tuple([position.pile(self.rules, pos, suit) for suit in range(self.rules.suits)])
+
+    @property
+    def discards(self):
+        """The discarded and misplayed cards, sorted by identity."""
+        cdef u64 rest = self.parade("discards").discards
+        cards = []
+        while rest:
+            cards.append(
+                self.ruleset.cards[self.rules.identity[self.rules.sorted_deck[pop_lowest(&rest)]]])
+        return tuple(cards)
+
+    @property
+    def deck_size(self):
+        """The cards left to draw."""
+        cdef Parade* pos = self.parade("deck_size")
+        return position.deck_size(self.rules, pos)
+
+    @property
+    def turns_left(self):
+        """The turns left in the last round; None while the deck has cards."""
+        cdef Parade* pos = self.parade("turns_left")
+        return None if position.deck_size(self.rules, pos) else pos.turns_left
+
+    @property
+    def named(self):
+        """For each seat and slot, whether a hint has named its suit, and its rank."""
+        cdef Parade* pos = self.parade("named")
+        return self.by_slot(lambda seat, slot: (
+            byte_at(pos.hands[seat].known[SUITS], slot) >= NAMED,
+            byte_at(pos.hands[seat].known[RANKS], slot) >= NAMED))
+
+    @property
+    def playable(self):
+        """The identities that the piles take next, as bits."""
+        cdef Parade* pos = self.parade("playable")
+        return self.rules.call.playable(self.rules, pos)
+
+    @property
+    def useless(self):
+        """The identities that are played already or cut off by discards, as bits."""
+        cdef Parade* pos = self.parade("useless")
+        return identities_of(self.rules, self.rules.all_cards & ~questions.needed(self.rules, pos))
+
+    @property
+    def last_copies(self):
+        """The identities that are still needed and have one copy left, as bits."""
+        cdef Parade* pos = self.parade("last_copies")
+        cdef u64 needed = questions.needed(self.rules, pos)
+        return identities_of(self.rules, questions.last_copies(self.rules, pos, needed))
+
+    @property
+    def best_score(self):
+        """The best score that the discards and the number of draws left still allow."""
+        cdef Parade* pos = self.parade("best_score")
+        if pos.turn.end:
+            return self.score
+        return min(questions.best_score(self.rules, pos),
+                   popcount(pos.played) + position.deck_size(self.rules, pos) + pos.turns_left)
+
+    # Tower
+
+    @property
+    def scores(self):
+        """Each seat's points, bonuses included."""
+        cdef Tower* pos = self.tower("scores")
+        cdef long long points[MAX_SEATS]
+        if pos.turn.viewer != NOBODY:
+            raise NotInGame("a Tower view has no scores, since they depend on hidden cards")
+        memset(points, 0, sizeof(points))
+        kernels_of(self.rules).tally(self.rules, pos, points)
+        return tuple([points[seat] for seat in range(self.rules.players)])
+
+    @property
+    def up(self):
+        """Whether each seat is still up."""
+        cdef Tower* pos = self.tower("up")
+        return tuple([has(pos.up, 3 * seat) for seat in range(self.rules.players)])
+
+    @property
+    def passes(self):
+        """The current run of passes."""
+        return self.tower("passes").passes
+
+    @property
+    def offer(self):
+        """The (seat, slot) of the offer that the mover must answer, or None."""
+        cdef int place = self.tower("offer").offered
+        return None if place == NO_CARD else (place // 3, place % 3)
+
+    @property
+    def barred(self):
+        """The set of rejected (seat, side, slot) that cannot be offered again yet."""
+        cdef Tower* pos = self.tower("barred")
+        return frozenset([(place // 3, side, place % 3) for side in range(2)
+                          for place in range(3 * self.rules.players)
+                          if has(pos.barred[side], place)])
+
+    @property
+    def card_numbers(self):
+        """For each seat and slot, the physical card there: its position in the deck as dealt."""
+        cdef Tower* pos = self.tower("card_numbers")
+        return self.by_slot(lambda seat, slot: pos.card_at[3 * seat + slot])
+
+    @property
+    def holders(self):
+        """For each seat and slot, the set of seats that have held that card."""
+        cdef Tower* pos = self.tower("holders")
+        return self.by_slot(lambda seat, slot: frozenset([
+            holder for holder in range(self.rules.players)
+            if has(pos.held[holder], pos.card_at[3 * seat + slot])]))
+
+    # Python's protocols
+
+    def _native(self, abi):
+        cdef const char* name = "airparade.View"
+        if self.seat is None:
+            name = "airparade.State"
+        return native_capsule(self.pos, name, abi)
+
+    def _position_bytes(self):
+        cdef char* pos = <char*>position_of(self)
+        return pos[:self.rules.position_size]
+
+    def _repr_html_(self):
+        from airparade.web.notebook import table_html
+        return table_html(self)
+
+    def __eq__(self, other):
+        if type(other) is not type(self):
+            return NotImplemented
+        cdef Table that = <Table>other
+        return (self.game == that.game
+                and memcmp(self.pos, that.pos, self.rules.position_size) == 0
+                and (self.last is that.last or self.history == that.history))
+
+    def __reduce__(self):
+        from airparade.storage import from_bytes
+        return from_bytes, (self.to_bytes(),)
+
+    def __str__(self):
+        return self.show()

@@ -1,0 +1,14 @@
+cimport cython
+
+from airparade._table cimport Table
+from airparade.engine.bits cimport u32
+
+
+@cython.final
+@cython.no_gc
+cdef class View(Table):
+    cdef int own_slots(self) except -1
+    cdef int read_masks(self, object masks, u32* out) except -1
+
+
+cdef int check_sampled(int result) except -1

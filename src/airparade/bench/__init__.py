@@ -1,0 +1,1 @@
+"""The benchmark that `airparade bench` runs. docs/performance.md has the method."""

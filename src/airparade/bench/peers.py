@@ -1,0 +1,119 @@
+"""The same work on other engines. Each function raises ImportError if its peer is missing."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import random
+import warnings
+from importlib import import_module
+from typing import Any
+
+from airparade.bench import work
+from airparade.bench.timing import Step
+
+
+def _open_spiel(players: int) -> Any:
+    return import_module("pyspiel").load_game("hanabi", {"players": players})
+
+
+def _quiet_import(module: str) -> Any:
+    with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
+        warnings.simplefilter("ignore")
+        return import_module(module)
+
+
+def open_spiel_loop(players: int) -> Step:
+    """Chance steps are timed but not counted."""
+    game = _open_spiel(players)
+
+    def step() -> int:
+        moves = 0
+        for _ in range(20):
+            state = game.new_initial_state()
+            while not state.is_terminal():
+                moves += not state.is_chance_node()
+                state.apply_action(random.choice(state.legal_actions()))
+        return moves
+
+    return step
+
+
+def open_spiel_clones(players: int) -> Step:
+    """At the very position that this engine clones."""
+    ours, state = work.mid_game(players=players), _open_spiel(players).new_initial_state()
+    start = ours.at_turn(0)
+    cards = iter([*(card for hand in start.hands for card in hand), *start.deck])
+    for action in (*ours.actions, None):
+        while state.is_chance_node():
+            state.apply_action(next(cards).identity)
+        if action is not None:
+            state.apply_action(action)
+    return work.clones_of(state)
+
+
+def open_spiel_observed_steps() -> Step:
+    game = _open_spiel(2)
+
+    def step() -> int:
+        moves, state = 0, game.new_initial_state()
+        while not state.is_terminal():
+            if not state.is_chance_node():
+                state.observation_tensor()
+                moves += 1
+            state.apply_action(random.choice(state.legal_actions()))
+        return moves
+
+    return step
+
+
+def hle_loop(players: int) -> Step:
+    pyhanabi = import_module("hanabi_learning_environment.pyhanabi")
+    game = pyhanabi.HanabiGame({"players": players})
+
+    def step() -> int:
+        moves, state = 0, game.new_initial_state()
+        while not state.is_terminal():
+            if state.cur_player() == pyhanabi.CHANCE_PLAYER_ID:
+                state.deal_random_card()
+            else:
+                state.apply_move(random.choice(state.legal_moves()))
+                moves += 1
+        return moves
+
+    return step
+
+
+def hle_steps() -> Step:
+    return work.rl_env_steps(import_module("hanabi_learning_environment.rl_env"))
+
+
+def pettingzoo_steps() -> Step:
+    return work.pettingzoo_steps(_quiet_import("pettingzoo.classic.hanabi.hanabi").env())
+
+
+def jaxmarl_steps() -> Step:
+    """One compiled, vectorised step of 1,024 games on the CPU, with observations and masks."""
+    jax = import_module("jax")
+    jax.config.update("jax_platforms", "cpu")
+    env = _quiet_import("jaxmarl").make("hanabi")
+
+    def one_step(key: Any, state: Any) -> Any:
+        key, for_noise, for_step = jax.random.split(key, 3)
+        noise = 1 + jax.random.uniform(for_noise, (env.num_moves,))
+        actions = {
+            name: (mask * noise).argmax() for name, mask in env.get_legal_moves(state).items()
+        }
+        observations, state, *_ = env.step(for_step, state, actions)
+        return key, state, observations
+
+    step_all = jax.jit(jax.vmap(one_step))
+    keys = jax.random.split(jax.random.PRNGKey(0), work.BATCH)
+    states = jax.vmap(env.reset)(keys)[1]
+
+    def step() -> int:
+        nonlocal keys, states
+        keys, states, _ = jax.block_until_ready(step_all(keys, states))
+        return work.BATCH
+
+    return step

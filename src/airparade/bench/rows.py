@@ -1,0 +1,71 @@
+"""The rows of the benchmark. A target is the least ratio that the project aims for."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from airparade.bench import peers, work
+from airparade.bench.timing import Row
+
+
+def _hanabi_rows(players: int) -> Iterator[Row]:
+    core = partial(work.core_games, "hanabi", players)
+    loop = "OpenSpiel loop", partial(peers.open_spiel_loop, players)
+    clone = "OpenSpiel clone()", partial(peers.open_spiel_clones, players)
+    rows = [
+        Row("random games in the core", "moves", core, *loop, 200, True),
+        Row("Python loop", "moves", partial(work.python_loop, players), *loop, 8),
+        Row(
+            "Python loop, random_action",
+            "moves",
+            partial(work.random_action_loop, players),
+            *loop,
+            30,
+        ),
+        Row("clone()", "calls", partial(work.clones, players), *clone, 20),
+        Row(
+            "sample(out=state)", "calls", partial(work.sampled_states, "hanabi", players), *clone, 5
+        ),
+        Row("marginals()", "calls", partial(work.marginals, players), *clone, 1),
+        Row(
+            "sample_hands",
+            "hands",
+            partial(work.sampled_hands, players),
+            "moves in the core",
+            core,
+            0.8,
+        ),
+    ]
+    for row in rows:
+        yield row._replace(name=f"{row.name}, {players} players")
+
+
+def _other_rows() -> Iterator[Row]:
+    long_run = partial(work.core_games, "hanabi", 2, games=500_000)
+    yield Row("two threads", "moves", partial(long_run, threads=2), "one thread", long_run, 1.8)
+    python_loop, hle_loop = partial(work.python_loop, 2), partial(peers.hle_loop, 2)
+    yield Row("Python loop beside HLE, 2 players", "moves", python_loop, "HLE loop", hle_loop)
+
+    parade, tower = partial(work.core_games, "air-parade", 4), partial(work.core_games, "tower")
+    four, twenty = partial(tower, 4), partial(tower, 20, games=10_000)
+    yield Row("Tower games, 4 players", "moves", four, "Air Parade", parade, 0.6)
+    yield Row("Tower games, 20 players", "moves", twenty, "4 players", four, 0.5)
+    four, twenty = (partial(work.sampled_states, "tower", players) for players in (4, 20))
+    yield Row("Tower sample, 20 players", "calls", twenty, "4 players", four, 0.04)
+
+    observed = "OpenSpiel with tensor", peers.open_spiel_observed_steps
+    yield Row("Batch of 1,024", "steps", work.batch_steps, *observed, 200, True)
+    yield Row(
+        "Batch beside JaxMARL", "steps", work.batch_steps, "JaxMARL, CPU", peers.jaxmarl_steps
+    )
+    yield Row("rl_env stand-in", "steps", work.rl_env_steps, "HLE rl_env", peers.hle_steps, 10)
+    original = "PettingZoo hanabi", peers.pettingzoo_steps
+    yield Row("PettingZoo environment", "steps", work.pettingzoo_steps, *original, 10)
+
+    for format in ("hanab-live", "airparade"):
+        read, parsed = partial(work.read_games, format), partial(work.parsed_games, format)
+        yield Row(f"read and replay, {format} format", "games", read, "json.loads", parsed, 0.5)
+    yield Row("tips, air-parade", "moves", partial(parade, bot="tips", games=500))
+    yield Row("hat, hanabi, 5 players", "games", work.hat_games)
+
+
+ROWS = [*_hanabi_rows(2), *_hanabi_rows(4), *_other_rows()]

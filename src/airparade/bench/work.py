@@ -1,0 +1,180 @@
+"""The work that is timed on this engine. peers.py has the same work on the others."""
+
+from __future__ import annotations
+
+import io
+import json
+import random
+from typing import Any
+
+import numpy as np
+
+import airparade as ap
+from airparade.bench.timing import Step
+
+BATCH = 1024
+CALLS = 500  # each loop below makes four calls a pass, so that the loop itself costs little
+MID_GAME = 20
+
+
+def mid_game(name: str = "hanabi", players: int = 2, seed: int = 0) -> ap.State:
+    """Twenty moves into a game of `random-safe`; in Tower, halfway through one of `trader`."""
+    game = ap.load(name, players=players)
+    end = game.new(seed).play_out("trader" if name == "tower" else "random-safe", ap.Rng(seed))
+    return end.at_turn(end.turn // 2 if name == "tower" else MID_GAME)
+
+
+def core_games(
+    name: str, players: int, threads: int = 1, bot: str = "random", games: int = 50_000
+) -> Step:
+    game = ap.load(name, players=players)
+    seeds = ap.Rng(0)
+    return lambda: ap.simulate(game, bot, games, seeds.next(), threads).moves
+
+
+def hat_games() -> Step:
+    game = ap.load("hanabi", players=5)
+    return lambda: ap.simulate(game, "hat", 100).games
+
+
+def python_loop(players: int) -> Step:
+    game, seeds = ap.load("hanabi", players=players), ap.Rng(0)
+
+    def step() -> int:
+        moves = 0
+        for _ in range(100):
+            state = game.new(seeds.next())
+            while not state.done:
+                state.apply(random.choice(state.legal_actions()))
+                moves += 1
+        return moves
+
+    return step
+
+
+def random_action_loop(players: int) -> Step:
+    game, rng = ap.load("hanabi", players=players), ap.Rng(0)
+
+    def step() -> int:
+        moves = 0
+        for _ in range(100):
+            state = game.new(rng.next())
+            while not state.done:
+                state.apply(state.random_action(rng))
+                moves += 1
+        return moves
+
+    return step
+
+
+def clones_of(state: Any) -> Step:
+    def step() -> int:
+        for _ in range(CALLS):
+            state.clone()
+            state.clone()
+            state.clone()
+            state.clone()
+        return 4 * CALLS
+
+    return step
+
+
+def clones(players: int) -> Step:
+    return clones_of(mid_game(players=players))
+
+
+def sampled_hands(players: int) -> Step:
+    view, rng = mid_game(players=players).view(), ap.Rng(0)
+    out = view.sample_hands(50_000, rng)
+    return lambda: len(view.sample_hands(len(out), rng, out=out))
+
+
+def sampled_states(name: str, players: int) -> Step:
+    states, rng = [mid_game(name, players, seed) for seed in range(20)], ap.Rng(0)
+    views, out = [state.view() for state in states] * 100, states[0]
+
+    def step() -> int:
+        for view in views:
+            view.sample(rng, out=out)
+        return len(views)
+
+    return step
+
+
+def marginals(players: int) -> Step:
+    views = [mid_game(players=players, seed=seed).view() for seed in range(20)] * 100
+
+    def step() -> int:
+        for view in views:
+            view.marginals()
+        return len(views)
+
+    return step
+
+
+def batch_steps() -> Step:
+    """The random actions are chosen beforehand, as a network would choose them off the clock."""
+    batch, noise = ap.Batch(ap.load("hanabi"), BATCH), np.random.default_rng(0)
+    mask, script = batch.reset(0)[1], []
+    for _ in range(100):
+        script.append((mask * (1 + noise.random(mask.shape))).argmax(axis=1))
+        mask = batch.step(script[-1])[1]
+
+    def step() -> int:
+        batch.reset(0)
+        for actions in script:
+            batch.step(actions)
+        return len(script) * BATCH
+
+    return step
+
+
+def rl_env_steps(rl_env: Any = None) -> Step:
+    if rl_env is None:
+        from airparade.adapters import rl_env
+    env = rl_env.make("Hanabi-Full", 2)
+
+    def step() -> int:
+        seen, done, moves = env.reset(), False, 0
+        while not done:
+            own = seen["player_observations"][seen["current_player"]]
+            seen, _, done, _ = env.step(random.choice(own["legal_moves_as_int"]))
+            moves += 1
+        return moves
+
+    return step
+
+
+def pettingzoo_steps(env: Any = None) -> Step:
+    if env is None:
+        from airparade.adapters import pettingzoo
+
+        env = pettingzoo.env("hanabi")
+
+    def step() -> int:
+        env.reset()
+        moves = 0
+        for _ in env.agent_iter():
+            seen, _, ended, _, _ = env.last()
+            env.step(None if ended else random.choice(seen["action_mask"].nonzero()[0].tolist()))
+            moves += not ended
+        return moves
+
+    return step
+
+
+def _saved_games(format: str) -> bytes:
+    game = ap.load("hanab-live", players=3)
+    ends = [game.new(seed).play_out("tips", ap.Rng(seed)) for seed in range(200)]
+    lines = [json.dumps(ap.Record(end).to_dict(format), separators=(",", ":")) for end in ends]
+    return "\n".join(lines).encode()
+
+
+def read_games(format: str) -> Step:
+    data = _saved_games(format)
+    return lambda: sum(record.replay().done for record in ap.read_records(io.BytesIO(data)))
+
+
+def parsed_games(format: str) -> Step:
+    data = _saved_games(format)
+    return lambda: sum(bool(json.loads(line)) for line in io.BytesIO(data))

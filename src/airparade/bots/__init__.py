@@ -1,0 +1,80 @@
+"""The bots, and what counts as a policy.
+
+A policy is a bot's name, a bot, a callable `(view, rng) -> action`, or a compiled function.
+"""
+
+from __future__ import annotations
+
+import functools
+import importlib
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
+
+from airparade.bots._bot import NativePolicy, is_compiled_function
+from airparade.errors import InvalidOption, unknown
+
+if TYPE_CHECKING:
+    from airparade._core import Game
+    from airparade._rng import Rng
+    from airparade._view import View
+
+Player: TypeAlias = Callable[["View", "Rng"], SupportsIndex]
+Policy: TypeAlias = str | Player
+Policies: TypeAlias = Policy | Sequence[Policy]
+
+_CLASSES = {
+    "random": ("_bot", "RandomBot"),
+    "random-safe": ("_bot", "RandomSafeBot"),
+    "tips": ("_tips", "Tips"),
+    "hat": ("hat._hat", "Hat"),
+    "trader": ("_trader", "Trader"),
+    "search": ("search", "Search"),
+    "ismcts": ("_ismcts", "Ismcts"),
+}
+BOTS = tuple(_CLASSES)
+
+
+def bot(name: str, /, **options: Any) -> Any:
+    """The bot with this name. `search` and `ismcts` take options."""
+    if not isinstance(name, str):
+        raise TypeError(f"a bot's name must be a string, not {type(name).__name__}")
+    proper = name[:60].strip().lower().replace("_", "-")
+    if proper not in _CLASSES:
+        raise InvalidOption(unknown("bot", name, BOTS))
+    module, class_name = _CLASSES[proper]
+    return getattr(importlib.import_module(f"{__name__}.{module}"), class_name)(**options)
+
+
+_shared_bot = functools.lru_cache(maxsize=32)(bot)
+
+
+def usual_bot(game: Game) -> str:
+    """The name of the bot that people can play this game with."""
+    return "trader" if game.name == "tower" else "tips"
+
+
+def seat_policies(game: Game, policy: Any) -> list[Player]:
+    """One callable for each seat."""
+    if not isinstance(policy, list | tuple):
+        player = _player(policy)
+        team: list[Player] | None = player._team(game) if hasattr(player, "_team") else None
+        return team or [player] * game.players
+    if len(policy) != game.players:
+        raise InvalidOption(
+            f"a list of policies needs one for each of {game.players} seats, not {len(policy)}"
+        )
+    return [_player(one) for one in policy]
+
+
+def _player(policy: Any) -> Player:
+    if isinstance(policy, str):
+        policy = _shared_bot(policy)
+    elif is_compiled_function(policy):
+        policy = NativePolicy(policy)
+    if not callable(policy):
+        raise TypeError(
+            "a policy must be a bot's name, a bot or a callable (view, rng) -> action, "
+            f"not {type(policy).__name__}"
+        )
+    player: Player = policy
+    return player

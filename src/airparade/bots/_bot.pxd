@@ -1,0 +1,21 @@
+from airparade._ruleset cimport Ruleset
+from airparade._table cimport Table
+from airparade._view cimport View
+from airparade.engine.policy cimport Memory, Policy
+
+
+cdef enum:
+    EITHER_GAME = -1
+
+
+cdef class Bot:
+    cdef Policy policy
+    cdef int game_kind
+    cdef readonly str name
+
+    cdef int check_game(self, Ruleset game) except -1
+    cdef int prepare(self, View view, Memory* memory) except -1
+
+
+cdef int recall(const Policy* policy, Table table, int seat, Memory* memory) except -1
+cpdef int check_turn(View view) except -1

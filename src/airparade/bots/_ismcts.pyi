@@ -1,0 +1,21 @@
+from typing import ClassVar, final
+
+from airparade._rng import Rng
+from airparade._view import View
+from airparade.bots import Policies
+
+MAX_ITERATIONS: int
+
+@final
+class Ismcts:
+    name: ClassVar[str]
+    def __init__(
+        self, iterations: int = 1000, exploration: float = 1.0, rollout: Policies | None = None
+    ) -> None: ...
+    @property
+    def iterations(self) -> int: ...
+    @property
+    def exploration(self) -> float: ...
+    @property
+    def rollout(self) -> Policies | None: ...
+    def __call__(self, view: View, rng: Rng) -> int: ...

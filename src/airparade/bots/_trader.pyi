@@ -1,0 +1,5 @@
+from airparade._view import View
+from airparade.bots._bot import Bot
+
+class Trader(Bot):
+    def explain(self, view: View) -> tuple[int, str]: ...

@@ -1,0 +1,230 @@
+"""`trader`: a Tower bot that trades and hints for what they do, and sends no coded signals.
+
+It samples the cards that it cannot see, and asks how much nearer each trade brings the copies
+of the two types. The samples are seeded by the view, so a view always gets the same move.
+"""
+
+from libc.string cimport memset
+
+from airparade._view cimport View
+from airparade.bots._bot cimport Bot
+from airparade.engine.abi cimport AP_SAMPLED
+from airparade.engine.bits cimport has, popcount, u8, u32, u64
+from airparade.engine.policy cimport NOT_UNIFORM, Memory
+from airparade.engine.rng cimport Random, rng_new
+from airparade.engine.rules cimport NO_CARD, TOWER, Rules
+from airparade.engine.tower.position cimport (
+    FIRST_ACCEPT, FIRST_HINT, FIRST_OFFER, NO_NEIGHBOUR, PASS_ACTION, REJECT_ACTION, Tower,
+    seen_by, type_at, types_allowed,
+)
+from airparade.engine.tower.reach cimport Whereabouts, distance, find_whereabouts, moved
+
+# Weights, in points. They were tuned in self-play on seeds below 1,000.
+cdef float THIRD_CAN_COME = 2.7
+cdef float PAIR_CAN_GO = 0.32
+cdef float TWO_CAN_MEET = 0.89
+cdef float THREE_CAN_MEET = 1.1
+cdef float EACH_STEP = 0.51
+cdef float LEAST_TO_OFFER = 0.01
+cdef float LEAST_TO_ACCEPT = 0.03
+cdef float SEEING_A_CARD = 0.16
+cdef float TRUST = 4.9
+cdef float HINTS_A_PAIR = 0.53
+cdef float HINTS_A_MATCH = 0.27
+cdef float HINT_FIRST = 1.2
+
+cdef enum:
+    SAMPLES = 48
+
+cdef dict REASONS = {
+    "pass": "I see no trade or hint that would help.",
+    "offer": "This trade should bring matching cards closer together.",
+    "reject": "Whatever I handed back, I would expect us to lose by it.",
+    "accept": "Of the cards that I could hand back, this one should gain us the most.",
+    "hint": "This hint tells them the most about what to keep and what to trade.",
+}
+
+
+cdef inline float fading(int steps) noexcept nogil:
+    cdef float share = 1
+    while steps > 0:
+        share *= EACH_STEP
+        steps -= 1
+    return share
+
+
+cdef inline float promise(const Rules* rules, Whereabouts a, Whereabouts b,
+                          Whereabouts c) noexcept nogil:
+    """The points that a type's three copies have, and a share of those they could get."""
+    cdef int ab = distance(rules, a, b), ac = distance(rules, a, c), bc = distance(rules, b, c)
+    cdef int nearest = min(ab, ac, bc), farthest = max(ab, ac, bc)
+    cdef u32 meeting = a.reach & b.reach & c.reach
+    if farthest == 0:
+        return (3 + (rules.neighbour[a.seat][0] != NO_NEIGHBOUR)
+                + (rules.neighbour[a.seat][1] != NO_NEIGHBOUR))
+    if nearest == 0:
+        if not meeting:
+            return 1
+        return 1 + fading(farthest - 1) * (
+            THIRD_CAN_COME if has(meeting, c.seat if bc == 0 else a.seat) else PAIR_CAN_GO)
+    return ((TWO_CAN_MEET * fading(nearest - 1) if nearest < rules.players else 0)
+            + (THREE_CAN_MEET * fading(farthest - 2) if meeting else 0))
+
+
+cdef inline float gain_of_move(const Rules* rules, const Whereabouts* cards, const u8* copies,
+                               int card, Whereabouts after) noexcept nogil:
+    cdef Whereabouts one = cards[copies[copies[0] == card]]
+    cdef Whereabouts other = cards[copies[2 - (copies[2] == card)]]
+    return promise(rules, after, one, other) - promise(rules, cards[card], one, other)
+
+
+# The expected gain of each trade: by side, own slot and the neighbour's slot.
+cdef struct Gains:
+    float of[2][3][3]
+
+
+cdef void add_gains(const Rules* rules, const Tower* deal, const Whereabouts* cards,
+                    Gains* gains) noexcept nogil:
+    cdef u8 copies[24][3]
+    cdef u8 found[24]
+    cdef float given[3]
+    cdef float taken[3]
+    cdef int seat = deal.turn.player
+    cdef int card, kind, side, other, mine, theirs
+    memset(found, 0, sizeof(found))
+    for card in range(rules.cards):
+        kind = deal.type_of[card]
+        copies[kind][found[kind]] = card
+        found[kind] += 1
+    for side in range(2):
+        other = rules.neighbour[seat][side]
+        if not has(deal.up, 3 * other):
+            continue
+        for mine in range(3):
+            card = deal.card_at[3 * seat + mine]
+            given[mine] = gain_of_move(rules, cards, copies[deal.type_of[card]], card,
+                                       moved(rules, deal, card, other))
+            card = deal.card_at[3 * other + mine]
+            taken[mine] = gain_of_move(rules, cards, copies[deal.type_of[card]], card,
+                                       moved(rules, deal, card, seat))
+        for mine in range(3):
+            for theirs in range(3):
+                if type_at(deal, 3 * seat + mine) != type_at(deal, 3 * other + theirs):
+                    gains.of[side][mine][theirs] += given[mine] + taken[theirs]
+
+
+cdef inline float plausibility(const Tower* view, const Gains* gains) noexcept nogil:
+    """An offer is likelier in a deal where it gains something."""
+    cdef float total = 0
+    cdef int slot
+    if view.offered == NO_CARD:
+        return 1
+    for slot in range(3):
+        total += gains.of[1 - view.offer_side][slot][view.offered % 3]
+    return 1 + TRUST * max(total, 0)
+
+
+cdef void expect_gains(const Rules* rules, const Tower* view, Gains* mean) noexcept nogil:
+    cdef Random rng = rng_new(rules.call.key(rules, view))
+    cdef Whereabouts cards[64]
+    cdef Tower deal
+    cdef Gains gains
+    cdef float weight, weights = 0
+    cdef int _sample, at
+    find_whereabouts(rules, view, cards)
+    memset(mean, 0, sizeof(Gains))
+    for _sample in range(SAMPLES):
+        if rules.call.sample(rules, view, &rng, NULL, &deal) != AP_SAMPLED:
+            break
+        memset(&gains, 0, sizeof(Gains))
+        add_gains(rules, &deal, cards, &gains)
+        weight = plausibility(view, &gains)
+        weights += weight
+        for at in range(18):
+            (<float*>mean)[at] += weight * (<float*>&gains)[at]
+    for at in range(18):
+        (<float*>mean)[at] /= max(weights, 1)
+
+
+cdef inline bint is_known(const Rules* rules, const Tower* view, int place) noexcept nogil:
+    """Whether a card's holder knows its type."""
+    cdef int card = view.card_at[place]
+    return (has(seen_by(rules, view, place // 3), card)
+            or popcount(types_allowed(rules, view, card)) == 1)
+
+
+cdef float worth_of_offer(const Rules* rules, const Tower* view, const Gains* gains, int side,
+                          int slot) noexcept nogil:
+    """They will hand back the best card that they know, or else any that they don't."""
+    cdef int other = rules.neighbour[view.turn.player][side]
+    cdef float best = -100, blind = 0
+    cdef int theirs, unknown = 0
+    for theirs in range(3):
+        if not has(view.fresh[1 - side], 3 * other + theirs):
+            continue
+        if is_known(rules, view, 3 * other + theirs):
+            best = max(best, gains.of[side][slot][theirs])
+        else:
+            blind += gains.of[side][slot][theirs] + SEEING_A_CARD
+            unknown += 1
+    if unknown:
+        best = max(best, blind / unknown)
+    return best + SEEING_A_CARD * (not is_known(rules, view, 3 * view.turn.player + slot))
+
+
+cdef float worth_of_hint(const Rules* rules, const Tower* view, int side, int kind) noexcept nogil:
+    cdef int other = rules.neighbour[view.turn.player][side]
+    cdef int place, matches = 0, news = 0, unknown = 0, elsewhere = 0
+    for place in range(3 * rules.players):
+        if place // 3 == other:
+            unknown += not is_known(rules, view, place)
+            matches += type_at(view, place) == kind
+            news += type_at(view, place) == kind and not is_known(rules, view, place)
+        else:
+            elsewhere += type_at(view, place) == kind
+    if not news:
+        return -100
+    return (HINT_FIRST + HINTS_A_PAIR * (matches - 1) + HINTS_A_MATCH * (elsewhere > 0)
+            + SEEING_A_CARD * unknown)
+
+
+cdef int decide(const Rules* rules, const void* seen, Random* rng,
+                const void* unused) noexcept nogil:
+    cdef const Tower* view = <const Tower*>seen
+    cdef u64 legal = rules.call.legal_mask(rules, view)
+    cdef bint answering = view.offered != NO_CARD
+    cdef int action, side, slot, chosen = REJECT_ACTION if answering else PASS_ACTION
+    cdef float worth, best = LEAST_TO_ACCEPT if answering else LEAST_TO_OFFER
+    cdef Gains gains
+    expect_gains(rules, view, &gains)
+    for action in range(FIRST_OFFER, rules.num_actions):
+        if not has(legal, action) or action == REJECT_ACTION:
+            continue
+        side, slot = rules.actions[action].towards, rules.actions[action].slot
+        if action >= FIRST_HINT:
+            worth = worth_of_hint(rules, view, side, rules.actions[action].value)
+        elif action >= FIRST_ACCEPT:
+            worth = (gains.of[1 - view.offer_side][slot][view.offered % 3]
+                     + SEEING_A_CARD * (not is_known(rules, view, 3 * view.turn.player + slot)))
+        else:
+            worth = worth_of_offer(rules, view, &gains, side, slot)
+        if worth > best:
+            best, chosen = worth, action
+    return chosen
+
+
+cdef class Trader(Bot):
+    """`trader`: a Tower bot that people can play beside."""
+
+    def __cinit__(self):
+        self.name = "trader"
+        self.game_kind = TOWER
+        self.policy.decide = decide
+        self.policy.uniform = NOT_UNIFORM
+
+    def explain(self, View view not None):
+        """The move that it makes here, and one sentence that says why."""
+        cdef Memory memory
+        self.prepare(view, &memory)
+        action = decide(view.rules, view.pos, NULL, NULL)
+        return action, REASONS[view.game._notation.actions[action].kind]

@@ -1,0 +1,1 @@
+"""`hat`: hints whose number, in modular arithmetic, tells every other player something."""

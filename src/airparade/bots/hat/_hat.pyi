@@ -1,0 +1,3 @@
+from airparade.bots._bot import Bot
+
+class Hat(Bot): ...

@@ -1,0 +1,112 @@
+# cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
+# What everybody knows of every card, conventions included. Sets here are sets of identities.
+
+from airparade.bots.slots cimport Notes
+from airparade.engine.bits cimport popcount, u32, u64
+from airparade.engine.parade.position cimport Parade, code_at, hand_length, slot_identities
+from airparade.engine.parade.view cimport in_play, last_copies, needed
+from airparade.engine.rules cimport MAX_SLOTS, Rules
+
+
+# The identities of which at least one, two and three copies are left.
+cdef struct Pool:
+    u32 one, two, three
+
+
+cdef struct Common:
+    const Rules* rules
+    u32 playable, needed, last_copies
+    Pool live          # in the hands and the deck
+    Pool free          # the same, less the cards that everybody knows
+    int slots[6]
+    u32 could[6][MAX_SLOTS]
+
+
+cdef inline bint is_single(u32 members) noexcept nogil:
+    return (members & (members - 1)) == 0
+
+
+cdef inline int weight(const Pool* pool, u32 identities) noexcept nogil:
+    return (popcount(identities & pool.one) + popcount(identities & pool.two)
+            + popcount(identities & pool.three))
+
+
+cdef inline float chance(const Pool* pool, u32 could, u32 wanted) noexcept nogil:
+    if not could & wanted:
+        return 0
+    if not could & ~wanted:
+        return 1
+    return weight(pool, could & wanted) / <float>max(weight(pool, could), 1)
+
+
+cdef inline void take(Pool* pool, u32 identity) noexcept nogil:
+    pool.one &= pool.two | ~identity
+    pool.two &= pool.three | ~identity
+    pool.three &= ~identity
+
+
+cdef inline u32 card_at(const Rules* rules, const Parade* view, int seat, int slot) noexcept nogil:
+    return rules.identity_bit[code_at(view, seat, slot)]
+
+
+cdef inline void eliminate(Pool* pool, u32* could, int count) noexcept nogil:
+    """Take each known card out of the pool, and out of the other cards' options, until settled."""
+    cdef u64 counted = 0, before = 1
+    cdef int at
+    while counted != before:
+        before = counted
+        for at in range(count):
+            if could[at] and not counted >> at & 1:
+                if could[at] & pool.one:
+                    could[at] &= pool.one
+                if is_single(could[at]):
+                    take(pool, could[at])
+                    counted |= <u64>1 << at
+
+
+cdef inline void find_common(const Rules* rules, const Parade* view, const Notes* ruled_out,
+                             Common* common) noexcept nogil:
+    cdef u64 live = in_play(rules, view), wanted = needed(rules, view)
+    cdef u64 rare = last_copies(rules, view, wanted)
+    cdef u64 copies
+    cdef u32 hinted, member
+    cdef int identity, count, seat, slot
+    common.rules = rules
+    common.playable = common.needed = common.last_copies = 0
+    common.live = Pool(0, 0, 0)
+    for identity in range(rules.identities):
+        copies, member = rules.copies[rules.code[identity]], <u32>1 << identity
+        count = popcount(live & copies)
+        common.live.one |= member * (count > 0)
+        common.live.two |= member * (count > 1)
+        common.live.three |= member * (count > 2)
+        common.playable |= member * ((view.playable & copies) != 0)
+        common.needed |= member * ((wanted & copies) != 0)
+        common.last_copies |= member * ((rare & copies) != 0)
+    for seat in range(rules.players):
+        common.slots[seat] = hand_length(view, seat)
+        for slot in range(MAX_SLOTS):
+            hinted = common.live.one & slot_identities(rules, &view.hands[seat], slot)
+            # A partner who breaks the conventions can leave nothing: then only the hints count.
+            common.could[seat][slot] = hinted & ~ruled_out.of[seat][slot] or hinted
+    common.free = common.live
+    eliminate(&common.free, &common.could[0][0], MAX_SLOTS * rules.players)
+
+
+cdef inline bint knows_one_of(const u32* could, int slots, u32 wanted) noexcept nogil:
+    cdef int slot
+    for slot in range(slots):
+        if not could[slot] & ~wanted:
+            return True
+    return False
+
+
+cdef inline int useless_slots(const u32* could, int slots, u32 wanted) noexcept nogil:
+    """The slots that are not needed, or that repeat another, as bits."""
+    cdef int slot, other, found = 0
+    for slot in range(slots):
+        found |= (not could[slot] & wanted) << slot
+        for other in range(slot):
+            if could[slot] == could[other] and is_single(could[slot]):
+                found |= 1 << slot | 1 << other
+    return found

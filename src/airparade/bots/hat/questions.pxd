@@ -1,0 +1,124 @@
+# cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
+# Turning a hand into a number below some modulus, and the number back into knowledge.
+#
+# It is a game of twenty questions whose questions follow from common knowledge alone. Each
+# splits the numbers that are left between "yes" and "no", as arithmetic coding does. Any choice
+# of questions is read correctly; the weights were tuned in self-play on seeds below 1,000.
+
+from airparade.bots.hat.knowledge cimport Common, chance, is_single, knows_one_of
+from airparade.engine.bits cimport lowest_bit, popcount, u32
+from airparade.engine.rules cimport MAX_SLOTS
+
+
+# "Is the card in `slot` one of `cards`?" Yes takes the first `share` numbers; 0 means no question.
+cdef struct Question:
+    int slot, share
+    u32 cards
+
+
+cdef inline int clamp(int value, int low, int high) noexcept nogil:
+    return max(low, min(value, high))
+
+
+cdef inline Question find_one_of(const Common* common, const u32* could, int slots, u32 wanted,
+                                 int numbers, int reserved, float generosity) noexcept nogil:
+    """Search the hand for a wanted card, among as many of the likeliest slots as there is room
+    for. The unlikeliest goes first, since every "no" on the way is worth knowing too."""
+    cdef float chances[MAX_SLOTS]
+    cdef int order[MAX_SLOTS]
+    cdef int slot, at, count = 0
+    for slot in range(slots):
+        chances[slot] = chance(&common.free, could[slot], wanted)
+        if could[slot] & wanted:
+            at = count
+            while at and chances[order[at - 1]] <= chances[slot]:
+                order[at] = order[at - 1]
+                at -= 1
+            order[at] = slot
+            count += 1
+    count = min(count, numbers - 1)
+    if count == 0:
+        return Question(0, 0, 0)
+    slot = order[count - 1]
+    cdef int spare = max(numbers - 1 - count - reserved, 0)
+    return Question(slot, 1 + min(<int>(spare * chances[slot] * generosity + 0.5), spare), wanted)
+
+
+cdef inline Question identify(const Common* common, const u32* could, int slots,
+                              int numbers) noexcept nogil:
+    """Halve the options of the card that is most worth knowing. Useless cards count as one."""
+    cdef float worth, best = -1000
+    cdef int slot, chosen = -1
+    cdef u32 soon = common.needed & common.playable << 1
+    for slot in range(slots):
+        if could[slot] & common.needed and not is_single(could[slot]):
+            worth = (chance(&common.free, could[slot], common.needed)
+                     + 0.25 * chance(&common.free, could[slot], common.playable)
+                     + 0.5 * chance(&common.free, could[slot], soon)
+                     - 0.015 * popcount(could[slot] & common.needed)
+                     - 1.0 * (not could[slot] & ~common.playable))
+            if worth > best:
+                best, chosen = worth, slot
+    if chosen < 0:
+        return Question(0, 0, 0)
+    cdef u32 options = could[chosen], useful = could[chosen] & common.needed
+    cdef u32 half = 0, rest = useful
+    cdef int kinds = popcount(useful) + (useful != options)
+    cdef int in_half = 1
+    cdef float odds = chance(&common.free, options, common.playable)
+    if 0.42 < odds < 1:
+        half = options & common.playable
+        in_half = popcount(half)
+    elif useful != options:
+        half = options ^ useful
+    else:
+        while rest:
+            half |= lowest_bit(rest)
+            rest &= rest - 1
+            rest &= rest - 1
+        in_half = popcount(half)
+    cdef int share
+    if numbers >= kinds:
+        share = in_half + <int>((numbers - kinds) * chance(&common.free, options, half) + 0.5)
+    else:
+        share = (2 * numbers * in_half + kinds) // (2 * kinds)
+    return Question(chosen, clamp(share, 1, numbers - 1), half)
+
+
+cdef inline Question next_question(const Common* common, const u32* could, int slots,
+                                   int numbers) noexcept nogil:
+    cdef Question question = Question(0, 0, 0)
+    cdef bint knows_useless = knows_one_of(could, slots, ~common.needed)
+    if not knows_one_of(could, slots, common.playable):
+        question = find_one_of(common, could, slots, common.playable, numbers,
+                               0 if knows_useless else 3, 1.5)
+        if question.share == 0 and not knows_useless and numbers < 10:
+            question = find_one_of(common, could, slots, ~common.needed, numbers, 0, 1.2)
+    if question.share == 0:
+        question = identify(common, could, slots, numbers)
+    return question
+
+
+cdef inline int interview(const Common* common, u32* could, int slots, int modulus,
+                          const u32* cards, int number) noexcept nogil:
+    """Narrow `could` by the answers. They come from the cards, or if those are NULL from the
+    number. Returns the number."""
+    cdef Question question
+    cdef int low = 0, numbers = modulus
+    cdef bint yes
+    while numbers > 1:
+        question = next_question(common, could, slots, numbers)
+        if question.share == 0:
+            break
+        if cards:
+            yes = (cards[question.slot] & question.cards) != 0
+        else:
+            yes = number < low + question.share
+        if yes:
+            could[question.slot] &= question.cards
+            numbers = question.share
+        else:
+            could[question.slot] &= ~question.cards
+            low += question.share
+            numbers -= question.share
+    return low

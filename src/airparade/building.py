@@ -1,0 +1,35 @@
+"""What a build of outside code needs. setup.py reads its flags here too."""
+
+import os
+import platform
+
+# Without contraction, floating point gives the same samples and bot moves on every machine.
+_EXACT = ["-ffp-contract=off", "-fno-strict-aliasing"]
+# GCC's usual limits leave `apply` out of line, which costs random games a quarter of their speed.
+_FAST = ["-O3", "-fno-wrapv", "-fno-tree-slp-vectorize", "-finline-limit=2000"]
+_INSTRUCTIONS = {
+    "baseline": ["-msse4.2", "-mpopcnt"],
+    "v3": ["-msse4.2", "-mpopcnt", "-mavx2", "-mbmi", "-mbmi2"],
+}
+
+
+def targets_x86() -> bool:
+    cross_compiling = "arm64" in os.environ.get("ARCHFLAGS", "")
+    return platform.machine().lower() in {"x86_64", "amd64"} and not cross_compiling
+
+
+def flags(kernels: str, hot: bool) -> list[str]:
+    instructions = _INSTRUCTIONS[kernels] if targets_x86() else []
+    return [*_EXACT, *instructions, *(_FAST if hot else ["-O2"])]
+
+
+def get_include() -> str:
+    """The folder with airparade.h. Cython finds the .pxd files through `sys.path`."""
+    return os.path.join(os.path.dirname(os.path.abspath(__file__)), "include")
+
+
+def get_compile_args() -> list[str]:
+    """GCC or Clang flags that make outside Cython code as fast as the core, on this machine."""
+    from airparade.cpu import KERNELS
+
+    return flags(KERNELS, hot=True)

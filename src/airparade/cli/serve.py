@@ -1,0 +1,29 @@
+"""`airparade serve`."""
+
+import socket
+
+import click
+
+from airparade.errors import AirParadeError, quoted, require
+
+
+@click.command()
+@click.option("--port", default=8000, type=click.IntRange(0, 65535), help="0 picks a free one.")
+@click.option("--host", default="127.0.0.1", help="The address to listen on.")
+@click.option("--allow-host", multiple=True, help="Another name that browsers may reach it by.")
+def serve(port: int, host: str, allow_host: tuple[str, ...]) -> None:
+    """Serve the table, to play in a browser."""
+    uvicorn = require("uvicorn", "web")
+    require("starlette", "web")
+    from airparade.web.app import create_app
+
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
+    except (OSError, UnicodeError, TypeError) as error:
+        raise AirParadeError(f"cannot listen on {quoted(host)}, port {port}: {error}") from None
+    with listener:
+        shown = f"[{host}]" if ":" in host else host
+        click.echo(f"The table is at http://{shown}:{listener.getsockname()[1]}/ (Ctrl-C stops it)")
+        config = uvicorn.Config(create_app([host, *allow_host]), log_level="warning")
+        uvicorn.Server(config).run([listener])

@@ -1,0 +1,1 @@
+"""Deduction that needs NumPy or big integers; the compiled samplers are in engine/."""

@@ -1,0 +1,6 @@
+from airparade._play cimport Lineup
+from airparade._view cimport View
+from airparade.engine.hindsight cimport Hindsight
+
+
+cdef bytes look_back(Hindsight* past, View view, Lineup lineup)

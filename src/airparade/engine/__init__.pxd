@@ -1,0 +1,1 @@
+# The rules, as inline nogil functions. Nothing here touches a Python object or checks its input.

@@ -1,0 +1,47 @@
+# cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
+# What the engine shares with the C header.
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+
+
+cdef extern from "airparade.h":
+    enum:
+        AP_ABI_VERSION
+        AP_POSITION_WORDS
+        AP_SAMPLED
+        AP_NO_HAND_FITS
+        AP_TOO_COMPLEX
+
+    ctypedef struct ap_rng:
+        uint64_t state
+
+    ctypedef struct ap_position:
+        uint64_t words[AP_POSITION_WORDS]
+
+    ctypedef struct ap_functions:
+        ap_rng (*rng_new)(uint64_t) noexcept nogil
+        uint64_t (*rng_next)(ap_rng*) noexcept nogil
+        uint64_t (*rng_below)(ap_rng*, uint64_t) noexcept nogil
+        int (*rng_pick)(ap_rng*, uint64_t) noexcept nogil
+        void (*new_game)(const void*, void*, uint64_t) noexcept nogil
+        uint64_t (*legal_mask)(const void*, const void*) noexcept nogil
+        int (*apply)(const void*, void*, int) noexcept nogil
+        int (*player)(const void*, const void*) noexcept nogil
+        int (*done)(const void*, const void*) noexcept nogil
+        int (*score)(const void*, const void*) noexcept nogil
+        uint64_t (*key)(const void*, const void*) noexcept nogil
+        void (*view)(const void*, const void*, int, void*) noexcept nogil
+        int (*sample)(const void*, const void*, ap_rng*, const uint32_t*, void*) noexcept nogil
+        int (*rollout)(const void*, void*, ap_rng*, int) noexcept nogil
+        void (*observation)(const void*, const void*, int, uint8_t*) noexcept nogil
+        int (*card)(const void*, const void*, int, int) noexcept nogil
+        uint32_t (*slot_mask)(const void*, const void*, int, int) noexcept nogil
+        uint32_t (*playable)(const void*, const void*) noexcept nogil
+        int (*hints_left)(const void*, const void*, int) noexcept nogil
+
+    ctypedef struct ap_rules:
+        pass
+
+    const char* AP_POLICY_CAPSULE
+    const ap_rules* ap_rules_of(object game) except NULL
+    int ap_private_load(object table, const char* name, void* out) except -1

@@ -1,0 +1,228 @@
+# cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
+# One name for each operation of both games. The position's type picks the game at compile time.
+
+from airparade.engine.bits cimport all_if, has, u8, u32, u64, unpack_bits
+from airparade.engine.bitstream cimport STREAM_BYTES, Stream, stream_into
+cimport airparade.engine.parade.belief as parade_belief
+cimport airparade.engine.parade.encode as parade_encode
+cimport airparade.engine.parade.moves as parade_moves
+cimport airparade.engine.parade.position as parade
+cimport airparade.engine.parade.view as parade_view
+from airparade.engine.parade.cards cimport identities_of
+from airparade.engine.parade.position cimport Parade
+from airparade.engine.rng cimport Random, rng_pick
+from airparade.engine.rules cimport NO_CARD, NOBODY, Move, Rules
+cimport airparade.engine.tower.belief as tower_belief
+cimport airparade.engine.tower.encode as tower_encode
+cimport airparade.engine.tower.moves as tower_moves
+cimport airparade.engine.tower.position as tower
+from airparade.engine.tower.position cimport Tower
+
+ctypedef fused Position:
+    Parade
+    Tower
+
+
+cdef inline void deal(const Rules* rules, Position* pos, u64 seed, const u8* front, int given,
+                      int first) noexcept nogil:
+    if Position is Parade:
+        parade.deal(rules, pos, seed, front, given, first)
+    else:
+        tower.deal(rules, pos, seed, front, given)
+
+
+cdef inline void new_game(const Rules* rules, Position* pos, u64 seed) noexcept nogil:
+    deal(rules, pos, seed, NULL, 0, -1)
+
+
+cdef inline void settle(const Rules* rules, Position* pos) noexcept nogil:
+    """Fix the order of the whole deck."""
+    if Position is Parade:
+        parade.settle_deck(rules, pos)
+
+
+cdef inline void copy(const Rules* rules, Position* to, const Position* source) noexcept nogil:
+    to[0] = source[0]
+
+
+cdef inline int player(const Rules* rules, const Position* pos) noexcept nogil:
+    return pos.turn.player
+
+
+cdef inline bint done(const Rules* rules, const Position* pos) noexcept nogil:
+    return pos.turn.end != 0
+
+
+cdef inline u64 moves_while_playing(const Rules* rules, const Position* pos) noexcept nogil:
+    if Position is Parade:
+        return parade_moves.moves_while_playing(rules, pos)
+    else:
+        return tower_moves.moves_while_playing(rules, pos)
+
+
+cdef inline u64 legal_mask(const Rules* rules, const Position* pos) noexcept nogil:
+    """0 once the game is over, and in the view of a seat that is not to move."""
+    if pos.turn.end or (pos.turn.viewer != NOBODY and pos.turn.viewer != pos.turn.player):
+        return 0
+    return moves_while_playing(rules, pos)
+
+
+cdef inline bint is_legal(const Rules* rules, const Position* pos, int action) noexcept nogil:
+    return 0 <= action < 64 and has(legal_mask(rules, pos), action)
+
+
+cdef inline void apply(const Rules* rules, Position* pos, int action) noexcept nogil:
+    """The action must be legal."""
+    if Position is Parade:
+        parade_moves.apply(rules, pos, action)
+    else:
+        tower_moves.apply(rules, pos, action)
+
+
+cdef inline bint apply_if_legal(const Rules* rules, Position* pos, int action) noexcept nogil:
+    if not is_legal(rules, pos, action):
+        return False
+    apply(rules, pos, action)
+    return True
+
+
+cdef inline void apply_and_record(const Rules* rules, Position* pos, int action,
+                                  Move* move) noexcept nogil:
+    if Position is Parade:
+        parade_moves.apply_and_record(rules, pos, action, move)
+    else:
+        tower_moves.apply_and_record(rules, pos, action, move)
+
+
+cdef inline void undo(const Rules* rules, Position* pos, const Move* move) noexcept nogil:
+    if Position is Parade:
+        parade_moves.undo(rules, pos, move)
+    else:
+        tower_moves.undo(rules, pos, move)
+
+
+cdef inline int score(const Rules* rules, const Position* pos) noexcept nogil:
+    if Position is Parade:
+        return parade.score(rules, pos)
+    else:
+        return tower.score(rules, pos)
+
+
+cdef inline int tally(const Rules* rules, const Position* pos,
+                      long long* seat_totals) noexcept nogil:
+    """The score. Where seats score apart, their points are added to their totals too."""
+    if Position is Parade:
+        return parade.score(rules, pos)
+    else:
+        return tower.add_seat_scores(rules, pos, seat_totals)
+
+
+cdef inline int earned(const Rules* rules, const Position* pos) noexcept nogil:
+    """The rewards so far. Tower pays at the end, since a running score would tell hidden cards."""
+    if Position is Tower:
+        if not pos.turn.end:
+            return 0
+    return score(rules, pos)
+
+
+cdef inline u64 key(const Rules* rules, const Position* pos) noexcept nogil:
+    if Position is Parade:
+        return parade.key(rules, pos)
+    else:
+        return tower.key(rules, pos)
+
+
+cdef inline void view(const Rules* rules, const Position* pos, int seat,
+                      Position* out) noexcept nogil:
+    if Position is Parade:
+        parade_view.view(rules, pos, seat, out)
+    else:
+        tower.view(rules, pos, seat, out)
+
+
+cdef inline int sample(const Rules* rules, const Position* seen, Random* rng, const u32* masks,
+                       Position* out) noexcept nogil:
+    if Position is Parade:
+        return parade_belief.sample(rules, seen, rng, masks, out)
+    else:
+        return tower_belief.sample(rules, seen, rng, masks, out)
+
+
+cdef inline int sample_hands(const Rules* rules, const Position* seen, Random* rng,
+                             const u32* masks, size_t count, u8* out) noexcept nogil:
+    if Position is Parade:
+        return parade_belief.sample_hands(rules, seen, rng, masks, count, out)
+    else:
+        return tower_belief.sample_hands(rules, seen, rng, masks, count, out)
+
+
+cdef inline void pack_observation(const Rules* rules, const Position* pos, int seat,
+                                  u8* packed) noexcept nogil:
+    cdef Stream stream = stream_into(packed)
+    if Position is Parade:
+        parade_encode.encode(rules, pos, seat, &stream)
+    else:
+        tower_encode.encode(rules, pos, seat, &stream)
+
+
+cdef inline void observation(const Rules* rules, const Position* pos, int seat,
+                             u8* out) noexcept nogil:
+    cdef u8 packed[STREAM_BYTES]
+    pack_observation(rules, pos, seat, packed)
+    unpack_bits(packed, rules.observation_size, out)
+
+
+cdef inline int card(const Rules* rules, const Position* pos, int seat, int slot) noexcept nogil:
+    """The identity in a slot, or -1 if it is hidden or empty."""
+    cdef int found
+    if Position is Parade:
+        found = parade.code_at(pos, seat, slot)
+        return rules.identity[found] if found else -1
+    else:
+        found = tower.type_at(pos, 3 * seat + slot)
+        return -1 if found == NO_CARD else found
+
+
+cdef inline u32 slot_mask(const Rules* rules, const Position* pos, int seat,
+                          int slot) noexcept nogil:
+    """The identities that hints still allow; 0 for an empty slot."""
+    if Position is Parade:
+        return parade.slot_identities(rules, &pos.hands[seat], slot)
+    else:
+        return tower.types_allowed(rules, pos, pos.card_at[3 * seat + slot])
+
+
+cdef inline u32 playable(const Rules* rules, const Position* pos) noexcept nogil:
+    if Position is Parade:
+        return identities_of(rules, pos.playable & rules.top_copies)
+    else:
+        return 0
+
+
+cdef inline int hints_left(const Rules* rules, const Position* pos, int seat) noexcept nogil:
+    if Position is Parade:
+        return pos.hints
+    else:
+        return pos.hints[seat]
+
+
+cdef inline u64 without_plays(const Rules* rules, u64 legal) noexcept nogil:
+    """What `random-safe` picks from: no play while another move is legal."""
+    cdef u64 others = legal & ~rules.play_actions
+    return others | (legal & all_if(others == 0))
+
+
+cdef inline int rollout(const Rules* rules, Position* pos, Random* source,
+                        bint safe) noexcept nogil:
+    """Play the position itself to the end at random, and return the number of moves."""
+    cdef Random rng = source[0]
+    cdef u64 legal
+    cdef int moves = 0
+    while not pos.turn.end:
+        legal = moves_while_playing(rules, pos)
+        if safe:
+            legal = without_plays(rules, legal)
+        apply(rules, pos, rng_pick(&rng, legal))
+        moves += 1
+    source[0] = rng
+    return moves

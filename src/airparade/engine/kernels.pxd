@@ -1,0 +1,53 @@
+# cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
+# The functions that the Python classes call besides those of the C header. Both tables are
+# compiled once for each instruction set, and a game points at the pair for its kind.
+
+from libc.stdint cimport int32_t
+
+from airparade.engine.abi cimport ap_functions
+from airparade.engine.bits cimport u8, u32, u64
+from airparade.engine.rng cimport Random
+from airparade.engine.rules cimport MAX_SEATS, Move, Rules
+
+
+# Games `first` to `first + count - 1` of a simulation, and where their results go.
+cdef struct Run:
+    u64 seed, first
+    size_t count
+    int32_t* scores
+    int32_t* turns
+    long long seat_totals[MAX_SEATS]
+
+
+# A batch's arrays, an entry or a row for each game.
+cdef struct Steps:
+    size_t size
+    u64* seeds
+    u64* legal
+    u8* actions
+    u8* observations
+    u8* masks
+    float* rewards
+    u8* done
+    int32_t* final_scores
+    int32_t* players
+
+
+ctypedef void (*GameRange)(const Rules*, void*, const Steps*, size_t, size_t) noexcept nogil
+
+cdef struct Kernels:
+    ap_functions public_functions
+    void (*deal)(const Rules*, void*, u64, const u8*, int, int) noexcept nogil
+    void (*settle)(const Rules*, void*) noexcept nogil
+    void (*apply_and_record)(const Rules*, void*, int, Move*) noexcept nogil
+    void (*undo)(const Rules*, void*, const Move*) noexcept nogil
+    int (*tally)(const Rules*, const void*, long long*) noexcept nogil
+    int (*sample_hands)(const Rules*, const void*, Random*, const u32*, size_t, u8*) noexcept nogil
+    u64 (*perft)(const Rules*, const void*, int) noexcept nogil
+    void (*play_random_games)(const Rules*, void*, Run*, bint) noexcept nogil
+    GameRange step_games
+    GameRange observe_games
+
+
+cdef inline const Kernels* kernels_of(const Rules* rules) noexcept nogil:
+    return <const Kernels*>rules.kernels

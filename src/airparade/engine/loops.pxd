@@ -1,0 +1,79 @@
+# cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
+# The loops over many games, written once for both.
+
+from libc.stdint cimport int32_t
+
+from airparade.engine.bits cimport pop_lowest, popcount, u8, u64, unpack_bits
+from airparade.engine.bitstream cimport STREAM_BYTES
+from airparade.engine.games cimport (
+    Position, apply, earned, legal_mask, moves_while_playing, new_game, pack_observation, rollout,
+    tally,
+)
+from airparade.engine.kernels cimport Run, Steps
+from airparade.engine.rng cimport Random, rng_new, seed_of_game
+from airparade.engine.rules cimport Rules
+
+
+cdef inline void play_random_games(const Rules* rules, Position* scratch, Run* run,
+                                   bint safe) noexcept nogil:
+    cdef Position pos
+    cdef Random rng
+    cdef u64 first_seed = seed_of_game(run.seed, run.first)
+    cdef size_t index
+    for index in range(run.count):
+        new_game(rules, &pos, first_seed + index)
+        rng = rng_new(first_seed + index)
+        run.turns[index] = rollout(rules, &pos, &rng, safe)
+        run.scores[index] = tally(rules, &pos, run.seat_totals)
+
+
+cdef inline void step_games(const Rules* rules, Position* games, const Steps* steps, size_t start,
+                            size_t stop) noexcept nogil:
+    """Make each game's action, which must be legal, and restart the games that end."""
+    cdef size_t index
+    cdef Position* pos
+    cdef int before, after
+    for index in range(start, stop):
+        pos = &games[index]
+        before = earned(rules, pos)
+        apply(rules, pos, steps.actions[index])
+        after = earned(rules, pos)
+        steps.rewards[index] = after - before
+        steps.done[index] = pos.turn.end != 0
+        steps.final_scores[index] = -1
+        if pos.turn.end:
+            steps.final_scores[index] = after
+            steps.seeds[index] += steps.size
+            new_game(rules, pos, steps.seeds[index])
+
+
+cdef inline void observe_games(const Rules* rules, Position* games, const Steps* steps,
+                               size_t start, size_t stop) noexcept nogil:
+    # Each row is unpacked one game late, when its overlapping stores have reached the cache.
+    cdef u8 packed[2][STREAM_BYTES]
+    cdef u64 legal[2]
+    cdef size_t width = rules.observation_size, actions = rules.num_actions
+    cdef size_t index
+    legal[1] = 0
+    for index in range(start, stop + 1):
+        if index < stop:
+            pack_observation(rules, &games[index], games[index].turn.player, packed[index & 1])
+            legal[0] = steps.legal[index] = moves_while_playing(rules, &games[index])
+            steps.players[index] = <int32_t>games[index].turn.player
+            unpack_bits(<const u8*>legal, actions, steps.masks + index * actions)
+        if index > start:
+            unpack_bits(packed[~index & 1], width, steps.observations + (index - 1) * width)
+
+
+cdef inline u64 perft(const Rules* rules, const Position* pos, int depth) noexcept nogil:
+    """The number of move sequences of exactly this length."""
+    cdef u64 legal = legal_mask(rules, pos)
+    cdef u64 total = 0
+    cdef Position after
+    if depth <= 1:
+        return popcount(legal) if depth else 1
+    while legal:
+        after = pos[0]
+        apply(rules, &after, pop_lowest(&legal))
+        total += perft(rules, &after, depth - 1)
+    return total

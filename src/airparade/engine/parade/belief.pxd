@@ -1,0 +1,240 @@
+# cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
+# Exact counts, marginals and samples of the viewer's own hand. docs/deduction.md has the method.
+
+from airparade.engine.abi cimport AP_NO_HAND_FITS, AP_SAMPLED
+from airparade.engine.bits cimport (
+    bit, lowest_bit, lowest_index, pop_lowest, popcount, select, u8, u32, u64,
+)
+from airparade.engine.parade.cards cimport cards_of, one_copy
+from airparade.engine.parade.position cimport (
+    Parade, find_hintable, hand_length, settle_top_card, slot_cards,
+)
+from airparade.engine.parade.view cimport unseen
+from airparade.engine.rng cimport (
+    Random, fair_word, next_digit, rng_below, rng_next, rng_pick,
+)
+from airparade.engine.rules cimport MAX_SLOTS, NOBODY, Rules
+
+
+cdef enum:
+    QUICK_TRIES = 16
+
+
+cdef struct Hidden:
+    u64 pool
+    u64 fits[MAX_SLOTS]
+    int slots
+    bint nested                # each older mask lies inside each newer one, or misses it
+    u64 choices[MAX_SLOTS]     # if nested: the cards left for a slot, whatever the older ones are
+    u64 hands
+
+
+cdef inline u64 count_any(const u64* fits, int slots, u64 pool) noexcept nogil:
+    """Count hands under any masks, by inclusion and exclusion over slots that share a card."""
+    cdef long long ways[1 << MAX_SLOTS]
+    cdef long long shared[1 << MAX_SLOTS]
+    cdef long long sign[1 << MAX_SLOTS]
+    cdef u64 common[1 << MAX_SLOTS]
+    cdef unsigned int group, first, rest, others
+    ways[0], common[0] = 1, pool
+    for group in range(1, <unsigned int>1 << slots):
+        first = lowest_bit(group)
+        rest = group ^ first
+        common[group] = common[rest] & fits[lowest_index(group)]
+        sign[group] = -popcount(rest) * sign[rest] if rest else 1
+        shared[group] = sign[group] * popcount(common[group])
+        ways[group] = shared[first] * ways[rest]
+        others = rest
+        while others:
+            ways[group] += shared[first | others] * ways[rest ^ others]
+            others = (others - 1) & rest
+    return ways[(1 << slots) - 1]
+
+
+cdef inline void find_hidden(const Rules* rules, const Parade* view, const u32* masks,
+                             Hidden* hidden) noexcept nogil:
+    cdef int seat = view.turn.viewer
+    cdef int slot, older, left, inside
+    cdef int crossed = 0
+    cdef u64 fits
+    hidden.pool = unseen(rules, view, seat)
+    hidden.slots = hand_length(view, seat)
+    hidden.hands = 1
+    for slot in range(hidden.slots):
+        fits = hidden.pool & slot_cards(rules, &view.hands[seat], slot)
+        if masks:
+            fits &= cards_of(rules, masks[slot])
+        hidden.fits[slot] = fits
+        left = popcount(fits)
+        for older in range(slot):
+            inside = (hidden.fits[older] & ~fits) == 0
+            left -= inside
+            crossed |= (inside ^ 1) & ((hidden.fits[older] & fits) != 0)
+        hidden.choices[slot] = max(left, 0)
+        hidden.hands *= hidden.choices[slot]
+    hidden.nested = not crossed
+    if crossed:
+        hidden.hands = count_any(hidden.fits, hidden.slots, hidden.pool)
+
+
+cdef inline bint draw_without_collision(const Hidden* hidden, Random* rng,
+                                        u8* places) noexcept nogil:
+    cdef u64 taken = 0
+    cdef int slot
+    for slot in range(hidden.slots):
+        places[slot] = rng_pick(rng, hidden.fits[slot])
+        taken |= bit(places[slot])
+    return popcount(taken) == hidden.slots
+
+
+cdef inline void draw_by_counting(const Hidden* hidden, Random* rng, u8* places) noexcept nogil:
+    """Take hand number n of all that fit, for a uniform n."""
+    cdef u64 number = rng_below(rng, hidden.hands)
+    cdef u64 pool = hidden.pool
+    cdef u64 candidates, hands
+    cdef int slot
+    for slot in range(hidden.slots):
+        candidates = pool & hidden.fits[slot]
+        while True:
+            places[slot] = pop_lowest(&candidates)
+            hands = count_any(hidden.fits + slot + 1, hidden.slots - slot - 1,
+                              pool ^ bit(places[slot]))
+            if number < hands:
+                break
+            number -= hands
+        pool ^= bit(places[slot])
+
+
+cdef inline void draw_crossed(const Hidden* hidden, Random* rng, u8* places) noexcept nogil:
+    # Both ways are exact. Rejection is usually quicker, and counting bounds the cost.
+    cdef int _try
+    for _try in range(QUICK_TRIES):
+        if draw_without_collision(hidden, rng, places):
+            return
+    draw_by_counting(hidden, rng, places)
+
+
+cdef inline void draw_hand(const Hidden* hidden, Random* rng, u8* places) noexcept nogil:
+    """A uniform hand, as positions in the sorted deck. At least one hand must fit."""
+    cdef u64 pool = hidden.pool
+    cdef u64 word
+    cdef int slot, place
+    if not hidden.nested:
+        draw_crossed(hidden, rng, places)
+        return
+    word = fair_word(rng, hidden.hands)
+    for slot in range(hidden.slots):
+        place = select(pool & hidden.fits[slot], next_digit(&word, hidden.choices[slot]))
+        places[slot] = place
+        pool ^= bit(place)
+
+
+cdef inline int sample_hands(const Rules* rules, const Parade* view, Random* source,
+                             const u32* masks, size_t count, u8* out) noexcept nogil:
+    cdef Hidden hidden
+    cdef Random rng = source[0]
+    cdef u8 places[MAX_SLOTS]
+    cdef u8 identity_at[64]
+    cdef size_t _hand
+    cdef int slot
+    find_hidden(rules, view, masks, &hidden)
+    if hidden.hands == 0:
+        return AP_NO_HAND_FITS
+    for slot in range(rules.cards):
+        identity_at[slot] = rules.identity[rules.sorted_deck[slot]]
+    for _hand in range(count):
+        draw_hand(&hidden, &rng, places)
+        for slot in range(hidden.slots):
+            out[slot] = identity_at[places[slot]]
+        out += hidden.slots
+    source[0] = rng
+    return AP_SAMPLED
+
+
+cdef inline void complete(const Rules* rules, const Parade* view, u64 hand, u64 deck, u64 seed,
+                          Parade* out) noexcept nogil:
+    """Turn a view into a position, given the viewer's cards and the set left for the deck."""
+    cdef int seat = view.turn.viewer
+    cdef size_t at = view.drawn
+    out[0] = view[0]
+    out.turn.viewer = NOBODY
+    out.hands[seat].cards = hand
+    out.settled = at
+    out.shuffler.state = seed
+    while deck:
+        out.deck[at] = rules.sorted_deck[pop_lowest(&deck)]
+        at += 1
+    settle_top_card(rules, out)
+    if seat != out.turn.player:
+        find_hintable(rules, out)
+
+
+cdef inline int sample(const Rules* rules, const Parade* view, Random* rng, const u32* masks,
+                       Parade* out) noexcept nogil:
+    cdef Hidden hidden
+    cdef u8 places[MAX_SLOTS]
+    cdef u64 hand = 0
+    cdef int slot
+    find_hidden(rules, view, masks, &hidden)
+    if hidden.hands == 0:
+        return AP_NO_HAND_FITS
+    draw_hand(&hidden, rng, places)
+    for slot in range(hidden.slots):
+        hand |= <u64>rules.sorted_deck[places[slot]] << (8 * slot)
+        hidden.pool ^= bit(places[slot])
+    complete(rules, view, hand, hidden.pool, rng_next(rng), out)
+    return AP_SAMPLED
+
+
+cdef inline bint suppose(const Rules* rules, const Parade* view, const u8* identities, int given,
+                         u64 seed, Parade* out) noexcept nogil:
+    """A position in which the viewer's oldest slots are these; False if they are not unseen.
+
+    Slots past `given` take any unseen cards, whatever their masks.
+    """
+    cdef u64 pool = unseen(rules, view, view.turn.viewer)
+    cdef u64 hand = 0
+    cdef u64 card
+    cdef int slot
+    for slot in range(hand_length(view, view.turn.viewer)):
+        if slot >= given:
+            card = lowest_bit(pool)
+        elif identities[slot] < rules.identities:
+            card = one_copy(rules, pool, rules.code[identities[slot]])
+        else:
+            card = 0
+        if card == 0:
+            return False
+        hand |= <u64>rules.sorted_deck[lowest_index(card)] << (8 * slot)
+        pool ^= card
+    complete(rules, view, hand, pool, seed, out)
+    return True
+
+
+cdef inline u64 hands_with(const Hidden* hidden, int slot, u64 card) noexcept nogil:
+    """The hands that have one given physical card in a slot."""
+    cdef u64 others[MAX_SLOTS]
+    cdef int at
+    for at in range(hidden.slots - 1):
+        others[at] = hidden.fits[at + (at >= slot)]
+    return count_any(others, hidden.slots - 1, hidden.pool ^ card)
+
+
+cdef inline void count_by_identity(const Rules* rules, const Hidden* hidden,
+                                   double* out) noexcept nogil:
+    """out[slot, identity] = the hands with it there. All are whole numbers, so nothing rounds."""
+    cdef int identity, slot
+    cdef u64 copies
+    cdef double free, hands
+    for identity in range(rules.identities):
+        copies = hidden.pool & rules.copies[rules.code[identity]]
+        free = <double>hidden.hands     # the hands in which no older slot has a given copy
+        for slot in range(hidden.slots):
+            if not copies & hidden.fits[slot]:
+                hands = 0
+            elif hidden.nested:
+                hands = free / <double>hidden.choices[slot]
+                free -= hands
+            else:
+                hands = <double>hands_with(hidden, slot, lowest_bit(copies))
+            out[slot * rules.identities + identity] = hands * popcount(copies)

@@ -1,0 +1,149 @@
+# cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
+# Cards, sets of cards, and the tables that a game builds for them when it is loaded.
+#
+# A card's *code* is one byte, (suit + 1) << 3 | rank; 0 is an empty or hidden slot.
+# A *card set* has one bit for each physical card, in sorted order. Copies are not told apart:
+# discards fill an identity's bits from the low end and the pile takes its top bit. So a set
+# holds counts only, and cannot leak which copy went where.
+
+from airparade.engine.bits cimport EACH_BYTE, bit, has, low_bits, lowest_bit, pop_lowest, u32, u64
+from airparade.engine.rules cimport DISCARD, HINT_RANK, HINT_SUIT, PLAY, Action, Rules
+
+
+cdef enum:
+    SUITS = 0          # index of a hand's two masks
+    RANKS = 1
+    NAMED = 0x80       # in a slot's mask: a hint said so, rather than ruling out the rest
+    SUIT_BITS = 0x3F
+    RANK_BITS = 0x1F
+
+
+cdef inline int suit_of(int code) noexcept nogil:
+    return (code >> 3) - 1
+
+
+cdef inline int rank_of(int code) noexcept nogil:
+    """From 1."""
+    return code & 7
+
+
+cdef inline u64 one_copy(const Rules* rules, u64 cards, int code) noexcept nogil:
+    """One of the set's copies of this card, or nothing."""
+    return lowest_bit(cards & rules.copies[code])
+
+
+cdef inline u64 cards_of(const Rules* rules, u64 identities) noexcept nogil:
+    cdef u64 cards = 0
+    identities &= low_bits(rules.identities)
+    while identities:
+        cards |= rules.copies[rules.code[pop_lowest(&identities)]]
+    return cards
+
+
+cdef inline u32 identities_of(const Rules* rules, u64 cards) noexcept nogil:
+    cdef u32 identities = 0
+    while cards:
+        identities |= rules.identity_bit[rules.sorted_deck[pop_lowest(&cards)]]
+    return identities
+
+
+cdef inline int hint_action(const Rules* rules, int seats, int kind, int value) noexcept nogil:
+    """The id of a hint of SUITS or RANKS, to the player `seats` after the mover."""
+    if kind == SUITS:
+        return 2 * rules.hand_size + (seats - 1) * rules.suits + value
+    return (2 * rules.hand_size + (rules.players - 1) * rules.suits
+            + (seats - 1) * rules.ranks + value)
+
+
+cdef inline void build_card_tables(Rules* rules) noexcept nogil:
+    cdef int suit, rank, code, count, chosen
+    cdef int at = 0
+    for suit in range(rules.suits):
+        for rank in range(1, rules.ranks + 1):
+            code = (suit + 1) << 3 | rank
+            count = 3 if rank == 1 else 1 if rank == rules.ranks else 2
+            rules.identity[code] = suit * rules.ranks + rank - 1
+            rules.identity_bit[code] = bit(rules.identity[code])
+            rules.code[rules.identity[code]] = code
+            rules.copies[code] = low_bits(count) << at
+            rules.top_copy[code] = bit(at + count - 1)
+            rules.top_copies |= rules.top_copy[code]
+            rules.copies_and_next[code] = rules.copies[code]
+            rules.returns_hint[code] = rules.suit_returns_hint and rank == rules.ranks
+            if rank == 1:
+                rules.first_cards |= rules.copies[code]
+            else:
+                rules.copies_and_next[code - 1] |= rules.copies[code]
+            for chosen in range(64):
+                if has(chosen, suit):
+                    rules.cards_of_suits[chosen] |= rules.copies[code]
+                    rules.first_identities[chosen] |= bit(suit * rules.ranks)
+                if chosen < 32 and has(chosen, rank - 1):
+                    rules.cards_of_ranks[chosen] |= rules.copies[code]
+            for chosen in range(count):
+                rules.sorted_deck[at + chosen] = code
+            at += count
+    rules.cards = at
+    rules.all_cards = low_bits(at)
+
+
+cdef inline void build_hint(Rules* rules, int seats, int kind, int value) noexcept nogil:
+    cdef int number = hint_action(rules, seats, kind, value)
+    cdef Action* action = &rules.actions[number]
+    action.kind = HINT_SUIT if kind == SUITS else HINT_RANK
+    action.towards = seats
+    action.value = value
+    action.field = EACH_BYTE * (0x38 if kind == SUITS else 0x07)
+    action.pattern = EACH_BYTE * ((value + 1) << 3 if kind == SUITS else value + 1)
+    action.flag = EACH_BYTE << value
+    rules.hint_actions |= bit(number)
+    if seats > 1 and kind == SUITS:
+        rules.later_suit_hints |= bit(number)
+    elif seats > 1:
+        rules.later_rank_hints |= bit(number)
+
+
+cdef inline void build_action_tables(Rules* rules) noexcept nogil:
+    cdef int slot, seats, value, identity, code
+    cdef int last = rules.players - 1
+    for slot in range(2 * rules.hand_size):
+        rules.actions[slot].kind = DISCARD if slot < rules.hand_size else PLAY
+        rules.actions[slot].slot = slot % rules.hand_size
+        rules.actions[slot].field = low_bits(8 * (slot % rules.hand_size))
+    for seats in range(1, rules.players):
+        for value in range(rules.suits):
+            build_hint(rules, seats, SUITS, value)
+        for value in range(rules.ranks):
+            build_hint(rules, seats, RANKS, value)
+    rules.discard_actions = low_bits(rules.hand_size)
+    rules.play_actions = rules.discard_actions << rules.hand_size
+    rules.actions_at_max_hints = rules.play_actions
+    if rules.discard_at_max_hints:
+        rules.actions_at_max_hints |= rules.discard_actions
+
+    # The hints that a card allows, numbered for the seat that has just moved.
+    for identity in range(rules.identities):
+        code = rules.code[identity]
+        rules.hints_touching[code] = (bit(hint_action(rules, last, SUITS, suit_of(code)))
+                                      | bit(hint_action(rules, last, RANKS, rank_of(code) - 1)))
+    if rules.empty_hints:
+        for identity in range(rules.identities):
+            rules.hints_touching[0] |= rules.hints_touching[rules.code[identity]]
+        for code in range(64):
+            rules.hints_touching[code] = rules.hints_touching[0]
+
+
+cdef inline void build_tables(Rules* rules) noexcept nogil:
+    """Fill in a zeroed Rules whose options are set."""
+    cdef int seat, kind
+    cdef u64 everything
+    rules.identities = rules.max_score = rules.suits * rules.ranks
+    rules.num_actions = 2 * rules.hand_size + (rules.players - 1) * (rules.suits + rules.ranks)
+    for seat in range(12):
+        rules.seat_at[seat] = seat % rules.players
+    for kind in range(2):
+        everything = low_bits(rules.suits if kind == SUITS else rules.ranks)
+        rules.unknown[kind] = (EACH_BYTE * everything) & low_bits(8 * rules.hand_size)
+        rules.newest_unknown[kind] = everything << (8 * (rules.hand_size - 1))
+    build_card_tables(rules)
+    build_action_tables(rules)

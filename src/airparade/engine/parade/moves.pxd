@@ -1,0 +1,157 @@
+# cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
+# The legal moves, making one, and taking it back.
+
+from libc.string cimport memcpy
+
+from airparade.engine.bits cimport (
+    BYTE_TOPS, all_if, byte_at, equal_bytes, gather_bytes, low_bits, u8, u64, unlikely, with_byte,
+    without_byte,
+)
+from airparade.engine.parade.cards cimport RANKS, SUITS, one_copy
+from airparade.engine.parade.position cimport (
+    Hand, Parade, code_at, deck_size, find_hintable, hints_after, take_top_card,
+)
+from airparade.engine.rules cimport (
+    HINT_SUIT, NO_CARD, NOBODY, OUT_OF_BOOMS, OUT_OF_TURNS, PERFECT, PLAY, PLAYING, REGAINED_HINT,
+    SCORED, STUCK, Action, Move, Rules,
+)
+
+
+cdef inline u64 moves_while_playing(const Rules* rules, const Parade* pos) noexcept nogil:
+    # The mover's hand is always full: whoever could not draw has had their last turn.
+    return (rules.actions_at_max_hints
+            | (rules.discard_actions & all_if(pos.hints < rules.hints))
+            | (pos.hintable & all_if(pos.hints > 0)))
+
+
+cdef inline void draw(const Rules* rules, Parade* pos, Hand* hand) noexcept nogil:
+    if deck_size(rules, pos):
+        hand.cards |= take_top_card(rules, pos) << (8 * (rules.hand_size - 1))
+        hand.known[SUITS] |= rules.newest_unknown[SUITS]
+        hand.known[RANKS] |= rules.newest_unknown[RANKS]
+
+
+cdef inline int take_card(Hand* hand, const Action* action) noexcept nogil:
+    cdef int code = byte_at(hand.cards, action.slot)
+    hand.cards = without_byte(hand.cards, action.field)
+    hand.known[SUITS] = without_byte(hand.known[SUITS], action.field)
+    hand.known[RANKS] = without_byte(hand.known[RANKS], action.field)
+    return code
+
+
+cdef inline void play_or_discard(const Rules* rules, Parade* pos, Hand* hand,
+                                 const Action* action) noexcept nogil:
+    # Flags of 0 or 1 stand in for branches, which random play would mispredict.
+    cdef int code = take_card(hand, action)
+    cdef int played = action.kind == PLAY
+    cdef int scored = played & ((pos.playable & rules.copies[code]) != 0)
+    cdef int earns_hint = (played ^ 1) | (scored & rules.returns_hint[code])
+    cdef int regains_hint = earns_hint & (pos.hints < rules.hints)
+
+    pos.played |= rules.top_copy[code] & all_if(scored)
+    pos.playable ^= rules.copies_and_next[code] & all_if(scored)
+    pos.discards |= one_copy(rules, ~pos.discards, code) & ~all_if(scored)
+    pos.booms -= played - scored
+    pos.hints += regains_hint
+    pos.last_shown = code
+    pos.last_outcome = scored * SCORED | regains_hint * REGAINED_HINT
+    draw(rules, pos, hand)
+
+
+cdef inline u64 matching_slots(u64 cards, const Action* action) noexcept nogil:
+    """1 in the byte of each slot that a hint touches."""
+    return equal_bytes(cards & action.field, action.pattern)
+
+
+cdef inline void learn(Hand* hand, const Action* action, u64 matching) noexcept nogil:
+    """Matching slots keep only the hinted value; the others lose it."""
+    cdef u64* known = &hand.known[action.kind - HINT_SUIT]
+    cdef u64 touched = matching * 0xFF
+    known[0] = (known[0] & ~action.flag & ~touched) | ((action.flag | BYTE_TOPS) & touched)
+
+
+cdef inline void hint(Parade* pos, Hand* target, const Action* action) noexcept nogil:
+    cdef u64 matching = matching_slots(target.cards, action)
+    learn(target, action, matching)
+    pos.hints -= 1
+    pos.last_shown = gather_bytes(matching)
+    pos.last_outcome = 0
+
+
+cdef inline bint is_stuck(const Rules* rules, const Parade* pos) noexcept nogil:
+    """Whether every pile's next card is discarded, or with a seat whose turns are over."""
+    cdef u64 within_reach = pos.playable & ~pos.discards
+    cdef int seats, slot, seat
+    for seats in range(pos.turns_left, rules.players):
+        seat = rules.seat_at[pos.turn.player + seats]
+        for slot in range(rules.hand_size):
+            within_reach ^= one_copy(rules, within_reach, code_at(pos, seat, slot))
+    return within_reach == 0
+
+
+cdef inline int end_of_game(const Rules* rules, const Parade* pos) noexcept nogil:
+    if unlikely(pos.booms == 0):
+        return OUT_OF_BOOMS
+    if unlikely(pos.playable == 0):
+        return PERFECT
+    if unlikely(pos.turns_left == 0):
+        return OUT_OF_TURNS
+    if unlikely(rules.end_when_stuck) and is_stuck(rules, pos):
+        return STUCK
+    return PLAYING
+
+
+cdef inline void apply(const Rules* rules, Parade* pos, int number) noexcept nogil:
+    cdef const Action* action = &rules.actions[number]
+    cdef size_t mover = pos.turn.player
+    pos.turns_left -= deck_size(rules, pos) == 0
+    if number < 2 * rules.hand_size:
+        play_or_discard(rules, pos, &pos.hands[mover], action)
+    else:
+        hint(pos, &pos.hands[rules.seat_at[mover + action.towards]], action)
+    pos.last_action = number
+    pos.hintable = hints_after(rules, pos.hintable, pos.hands[mover].cards)
+    pos.turn.player = rules.seat_at[mover + 1]
+    pos.turn.end = end_of_game(rules, pos)
+
+
+cdef inline void apply_and_record(const Rules* rules, Parade* pos, int number,
+                                  Move* move) noexcept nogil:
+    cdef const Action* action = &rules.actions[number]
+    cdef int seat = rules.seat_at[pos.turn.player + action.towards]
+    move.action = number
+    move.player = pos.turn.player
+    memcpy(move.small, &pos.hints, 4)              # hints, booms, turns_left, drawn
+    memcpy(move.small + 4, &pos.last_action, 3)
+    move.wide[0] = pos.hands[seat].known[SUITS]
+    move.wide[1] = pos.hands[seat].known[RANKS]
+    move.wide[2] = pos.discards
+    apply(rules, pos, number)
+    move.outcome = pos.last_outcome
+    if action.towards:
+        move.target, move.card, move.touched = seat, NO_CARD, pos.last_shown
+    else:
+        move.target, move.card, move.touched = NOBODY, rules.identity[pos.last_shown], 0
+
+
+cdef inline void undo(const Rules* rules, Parade* pos, const Move* move) noexcept nogil:
+    cdef Hand* hand = &pos.hands[move.player if move.target == NOBODY else move.target]
+    cdef int newest = rules.hand_size - 1
+    cdef u8 code
+    memcpy(&pos.hints, move.small, 4)
+    memcpy(&pos.last_action, move.small + 4, 3)
+    if move.target == NOBODY:
+        code = rules.code[move.card]
+        if deck_size(rules, pos):
+            pos.deck[pos.drawn] = byte_at(hand.cards, newest)
+        hand.cards = with_byte(
+            hand.cards & low_bits(8 * newest), rules.actions[move.action].slot, code)
+        if move.outcome & SCORED:
+            pos.played ^= rules.top_copy[code]
+            pos.playable ^= rules.copies_and_next[code]
+    hand.known[SUITS] = move.wide[0]
+    hand.known[RANKS] = move.wide[1]
+    pos.discards = move.wide[2]
+    pos.turn.player = move.player
+    pos.turn.end = PLAYING
+    find_hintable(rules, pos)

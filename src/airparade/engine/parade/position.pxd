@@ -1,0 +1,180 @@
+# cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
+# The position, its deck and its deal.
+
+from libc.string cimport memcpy, memset
+
+from airparade.engine.bits cimport (
+    BYTE_TOPS, bit, byte_at, hash_bytes, hash_word, popcount, scramble, u8, u32, u64,
+)
+from airparade.engine.parade.cards cimport RANK_BITS, RANKS, SUIT_BITS, SUITS
+from airparade.engine.rng cimport Random, bring_forward, dealer, rng_below, shuffle_step
+from airparade.engine.rules cimport NO_CARD, NOBODY, OUT_OF_BOOMS, Rules, Turn
+
+
+# A byte for each slot, the oldest card lowest.
+cdef struct Hand:
+    u64 cards
+    u64 known[2]       # the suits, and the ranks, that hints still allow
+
+
+# 256 bytes. A view is a Parade too, with the viewer's cards and the deck blanked.
+cdef struct Parade:
+    Turn turn
+    u8 hints, booms
+    u8 turns_left      # starts to fall once the deck is empty
+    u8 drawn           # deck[:drawn] is gone, and zeroed
+    u8 settled         # deck[settled:] is not shuffled yet: most games end before they need it
+    u8 last_action, last_shown, last_outcome, unused
+    u8 deck[60]
+    Random shuffler
+    u64 discards, played
+    u64 playable       # every copy of each pile's next card
+    u64 hintable       # the mover's hints, tokens aside, as action bits
+    Hand hands[6]
+
+
+cdef inline int deck_size(const Rules* rules, const Parade* pos) noexcept nogil:
+    return rules.cards - pos.drawn
+
+
+cdef inline int hand_length(const Parade* pos, int seat) noexcept nogil:
+    # Every card keeps at least one possible suit, so the filled slots are the bytes above zero.
+    return popcount(((pos.hands[seat].known[SUITS] & ~BYTE_TOPS) + ~BYTE_TOPS) & BYTE_TOPS)
+
+
+cdef inline int code_at(const Parade* pos, int seat, int slot) noexcept nogil:
+    return byte_at(pos.hands[seat].cards, slot)
+
+
+cdef inline u64 slot_cards(const Rules* rules, const Hand* hand, int slot) noexcept nogil:
+    """The cards that fit every hint about a slot."""
+    return (rules.cards_of_suits[byte_at(hand.known[SUITS], slot) & SUIT_BITS]
+            & rules.cards_of_ranks[byte_at(hand.known[RANKS], slot) & RANK_BITS])
+
+
+cdef inline u32 slot_identities(const Rules* rules, const Hand* hand, int slot) noexcept nogil:
+    # The product lays a copy of the rank bits at the start of each possible suit.
+    return (rules.first_identities[byte_at(hand.known[SUITS], slot) & SUIT_BITS]
+            * (byte_at(hand.known[RANKS], slot) & RANK_BITS))
+
+
+cdef inline int pile(const Rules* rules, const Parade* pos, int suit) noexcept nogil:
+    return popcount(pos.played & rules.cards_of_suits[bit(suit)])
+
+
+cdef inline int score(const Rules* rules, const Parade* pos) noexcept nogil:
+    if pos.turn.end == OUT_OF_BOOMS and not rules.keep_score_on_boom:
+        return 0
+    return popcount(pos.played)
+
+
+cdef inline void settle_top_card(const Rules* rules, Parade* pos) noexcept nogil:
+    """The shuffle runs one card ahead of the draws, so that no draw waits for it."""
+    cdef size_t top = pos.drawn
+    if top == pos.settled and top < <size_t>rules.cards:
+        shuffle_step(&pos.shuffler, pos.deck, top, rules.cards)
+        pos.settled = top + 1
+
+
+cdef inline u64 take_top_card(const Rules* rules, Parade* pos) noexcept nogil:
+    cdef u64 code = pos.deck[pos.drawn]
+    pos.deck[pos.drawn] = 0
+    pos.drawn += 1
+    settle_top_card(rules, pos)
+    return code
+
+
+cdef inline void settle_deck(const Rules* rules, Parade* pos) noexcept nogil:
+    """Finish the shuffle. The order is the one that drawing would have found."""
+    cdef Random shuffler = pos.shuffler
+    cdef int index
+    cdef int count = rules.cards
+    for index in range(pos.settled, count):
+        shuffle_step(&shuffler, pos.deck, index, count)
+    pos.settled = count
+    pos.shuffler.state = 0
+
+
+cdef inline u64 hints_after(const Rules* rules, u64 hintable, u64 cards) noexcept nogil:
+    """The next mover's hints: every seat comes one nearer, and the holder of `cards` is last."""
+    cdef const u64* touching = &rules.hints_touching[0]
+    return (((hintable & rules.later_suit_hints) >> rules.suits)
+            | ((hintable & rules.later_rank_hints) >> rules.ranks)
+            | touching[byte_at(cards, 0)] | touching[byte_at(cards, 1)]
+            | touching[byte_at(cards, 2)] | touching[byte_at(cards, 3)]
+            | touching[byte_at(cards, 4)] | touching[byte_at(cards, 5)])
+
+
+cdef inline void find_hintable(const Rules* rules, Parade* pos) noexcept nogil:
+    cdef u64 hintable = 0
+    cdef int seats
+    for seats in range(1, rules.players):
+        hintable = hints_after(
+            rules, hintable, pos.hands[rules.seat_at[pos.turn.player + seats]].cards)
+    pos.hintable = hintable
+
+
+cdef inline void clear_table(const Rules* rules, Parade* pos) noexcept nogil:
+    cdef int seat
+    memset(&pos.turn, 0, sizeof(Turn))
+    pos.turn.viewer = NOBODY
+    pos.hints = rules.hints
+    pos.booms = rules.booms
+    pos.turns_left = rules.players
+    pos.drawn = pos.settled = pos.last_shown = pos.last_outcome = pos.unused = 0
+    pos.last_action = NO_CARD
+    memcpy(pos.deck, rules.sorted_deck, sizeof(pos.deck))
+    pos.discards = pos.played = 0
+    pos.playable = rules.first_cards
+    for seat in range(6):
+        pos.hands[seat].cards = pos.hands[seat].known[SUITS] = pos.hands[seat].known[RANKS] = 0
+
+
+cdef inline void deal(const Rules* rules, Parade* pos, u64 seed, const u8* front, int given,
+                      int first) noexcept nogil:
+    """Deal a deck that starts with `given` identities. A `first` below 0 follows the rules."""
+    cdef Random shuffler = dealer(seed)
+    cdef Random lot
+    cdef int seat, slot
+    cdef int players = rules.players, slots = rules.hand_size, count = rules.cards
+    cdef int top = 0
+    cdef u64 cards, code
+    clear_table(rules, pos)
+    for slot in range(given):
+        bring_forward(pos.deck, slot, rules.code[front[slot]])
+    for seat in range(players):
+        cards = 0
+        for slot in range(slots):
+            code = shuffle_step(&shuffler, pos.deck, top, count) if top >= given else pos.deck[top]
+            cards |= code << (8 * slot)
+            pos.deck[top] = 0
+            top += 1
+        pos.hands[seat].cards = cards
+        pos.hands[seat].known[SUITS] = rules.unknown[SUITS]
+        pos.hands[seat].known[RANKS] = rules.unknown[RANKS]
+    pos.drawn = top
+    pos.settled = max(top, given)
+    pos.shuffler = shuffler
+    settle_top_card(rules, pos)
+    if first >= 0:
+        pos.turn.player = first
+    elif rules.random_first:
+        # A stream of its own, so that the cards do not depend on who starts.
+        lot = dealer(scramble(seed))
+        pos.turn.player = rng_below(&lot, players)
+    find_hintable(rules, pos)
+
+
+cdef inline u64 key(const Rules* rules, const Parade* position) noexcept nogil:
+    """Leaves out the last move and what was named, so that transpositions meet."""
+    cdef Parade pos = position[0]
+    cdef int seat
+    settle_deck(rules, &pos)
+    cdef u64 mixed = hash_bytes(0, &pos, &pos.settled - <u8*>&pos)
+    mixed = hash_bytes(mixed, pos.deck, sizeof(pos.deck))
+    mixed = hash_word(hash_word(mixed, pos.discards), pos.played)
+    for seat in range(rules.players):
+        mixed = hash_word(mixed, pos.hands[seat].cards)
+        mixed = hash_word(mixed, pos.hands[seat].known[SUITS] & ~BYTE_TOPS)
+        mixed = hash_word(mixed, pos.hands[seat].known[RANKS] & ~BYTE_TOPS)
+    return scramble(mixed)

@@ -1,0 +1,121 @@
+# cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
+# What both games share: a game's options and tables, whose turn it is, and the record of a move.
+
+from libc.string cimport memcpy
+
+from airparade.engine.abi cimport ap_functions
+from airparade.engine.bits cimport u8, u32, u64
+
+
+cdef enum:
+    MAX_SEATS = 20
+    MAX_SLOTS = 6
+    MAX_IDENTITIES = 30
+    NOBODY = 255
+    NO_CARD = 255
+    PARADE_BYTES = 256
+
+cdef enum:     # the kind of game
+    PARADE
+    TOWER
+
+cdef enum:     # why a game ended
+    PLAYING
+    OUT_OF_BOOMS
+    PERFECT
+    OUT_OF_TURNS
+    STUCK
+    ALL_PASSED
+
+cdef enum:     # the kind of an action
+    DISCARD
+    PLAY
+    HINT_SUIT
+    HINT_RANK
+    PASS
+    PUT_DOWN
+    OFFER
+    REJECT
+    ACCEPT
+    HINT_TYPE
+
+cdef enum:     # what a card's leaving brought about
+    SCORED = 1
+    REGAINED_HINT = 2
+
+
+# An action id, decoded once when the game is loaded.
+cdef struct Action:
+    u64 field      # a hint: the suit or rank bits of every slot; a card: the slots below it
+    u64 pattern    # a hint: what those bits are in a matching card
+    u64 flag       # a hint: its own bit in every slot's mask
+    u8 kind
+    u8 slot
+    u8 towards     # seats from the mover to the target; in Tower, the side
+    u8 value       # the suit, rank or type, from 0
+
+
+cdef struct Rules:
+    # These seven are ap_rules in the C header.
+    const ap_functions* call
+    int players, hand_size, num_actions, identities, observation_size, position_size
+
+    u64 fingerprint    # of the options; Numba's arrays carry it, since they have no types
+    const void* kernels
+    int kind, cards, hints, max_score
+    u64 all_cards
+    u8 sorted_deck[64]
+    Action actions[64]
+
+    # Air Parade. parade/cards.pxd explains card codes and card sets.
+    int suits, ranks, booms
+    bint empty_hints, discard_at_max_hints, suit_returns_hint, keep_score_on_boom
+    bint end_when_stuck, random_first
+    u64 discard_actions, play_actions, hint_actions, actions_at_max_hints
+    u64 later_suit_hints, later_rank_hints
+    u64 unknown[2]
+    u64 newest_unknown[2]
+    u64 first_cards, top_copies
+    u64 copies[64]
+    u64 top_copy[64]
+    u64 copies_and_next[64]
+    u64 hints_touching[64]
+    u64 cards_of_suits[64]
+    u64 cards_of_ranks[32]
+    u32 identity_bit[64]
+    u32 first_identities[64]
+    u8 identity[64]
+    u8 returns_hint[64]
+    u8 code[MAX_IDENTITIES]
+    u8 seat_at[12]
+
+    # Tower. tower/position.pxd explains places and seat sets.
+    bint ring, pocket
+    u64 all_seats
+    u64 hints_towards[2]
+    u8 neighbour[MAX_SEATS + 1][2]
+
+
+# Both positions start with this.
+cdef struct Turn:
+    u8 player
+    u8 end
+    u8 viewer      # NOBODY in a full position
+
+
+# A move and what undoes it. It holds public facts only, so views may share it.
+cdef struct Move:
+    u8 action, player, target
+    u8 card        # the identity that left the hand
+    u8 touched     # the slots that a hint matched
+    u8 outcome
+    u8 small[10]
+    u64 wide[4]
+
+
+cdef inline void copy_position(const Rules* rules, void* to, const void* source) noexcept nogil:
+    # A constant size lets the compiler copy in vector registers.
+    if rules.position_size == PARADE_BYTES:
+        memcpy(to, source, PARADE_BYTES)
+    else:
+        memcpy(to, source, rules.position_size)

@@ -1,0 +1,37 @@
+# cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
+# Tower's observation. layout.py names its sections.
+
+from airparade.engine.bits cimport bit, has, u64
+from airparade.engine.bitstream cimport Stream, put, put_level, put_wide
+from airparade.engine.rules cimport NO_CARD, Rules
+from airparade.engine.tower.position cimport Tower, seen_by, types_allowed
+
+
+cdef inline void encode(const Rules* rules, const Tower* pos, int viewer,
+                        Stream* stream) noexcept nogil:
+    cdef int players = rules.players
+    cdef int places = 3 * players
+    cdef u64 seen = seen_by(rules, pos, viewer)
+    cdef u64 up = 0, holders
+    cdef int seat, place, card
+    for seat in range(players):
+        up |= <u64>has(pos.up, 3 * seat) << seat
+    put(stream, bit(viewer), players)
+    put(stream, bit(pos.turn.player), players)
+    put(stream, up, players)
+    put_level(stream, pos.passes, players)
+    for seat in range(players):
+        put_level(stream, pos.hints[seat], rules.hints)
+    put_wide(stream, 0 if pos.offered == NO_CARD else bit(pos.offered), places)
+    put_wide(stream, pos.barred[0], places)
+    put_wide(stream, pos.barred[1], places)
+    for place in range(places):
+        card = pos.card_at[place]
+        put(stream, bit(pos.type_of[card]) if has(seen, card) else 0, rules.identities)
+    for place in range(places):
+        put(stream, types_allowed(rules, pos, pos.card_at[place]), rules.identities)
+    for place in range(places):
+        holders = 0
+        for seat in range(players):
+            holders |= <u64>has(pos.held[seat], pos.card_at[place]) << seat
+        put(stream, holders, players)

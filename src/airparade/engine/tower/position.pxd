@@ -1,0 +1,174 @@
+# cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
+# The position, its tables, its deal and its score.
+#
+# A *place* is 3 * seat + slot, and a physical card is numbered by the place it was dealt to, which
+# everybody knows. Sets of places, and of cards, are one word. A *seat set* has the bit of each
+# seat's first place, so that one shift by three looks at every seat's neighbour at once.
+
+from libc.string cimport memcpy, memset
+
+from airparade.engine.bits cimport (
+    bit, hash_bytes, low_bits, pop_lowest, popcount, scramble, u8, u32, u64,
+)
+from airparade.engine.rng cimport Random, bring_forward, dealer, shuffle_step
+from airparade.engine.rules cimport (
+    ACCEPT, HINT_TYPE, MAX_SEATS, NO_CARD, NOBODY, OFFER, PASS, PUT_DOWN, REJECT, Action, Rules,
+    Turn,
+)
+
+
+cdef enum:
+    NO_NEIGHBOUR = MAX_SEATS       # a seat that is never up and has held nothing
+    PASS_ACTION = 0
+    DOWN_ACTION = 1
+    FIRST_OFFER = 2
+    REJECT_ACTION = 8
+    FIRST_ACCEPT = 9
+    FIRST_HINT = 12
+
+
+# A view is a Tower too, with NO_CARD for the types that the viewer has not seen.
+cdef struct Tower:
+    Turn turn
+    u8 passes
+    u8 offered         # the place on offer, or NO_CARD
+    u8 offer_side
+    u8 unused[2]
+    u64 up, can_hint
+    u64 barred[2]      # by side: the places whose offer was rejected
+    u64 fresh[2]       # by side: the places whose card that neighbour has never held
+    u8 hints[24]
+    u8 card_at[64]
+    u8 type_of[64]
+    u64 held[MAX_SEATS + 1]
+    u32 ruled_out[64]  # by card: the types that hints exclude
+
+
+cdef inline void build_tables(Rules* rules) noexcept nogil:
+    """Fill in a zeroed Rules whose options are set."""
+    cdef int players = rules.players
+    cdef int types = players + rules.pocket
+    cdef int seat, side, index
+    cdef Action* action
+    rules.hand_size = 3
+    rules.identities = types
+    rules.cards = 3 * types
+    rules.all_cards = low_bits(rules.cards)
+    rules.num_actions = FIRST_HINT + 2 * types
+    rules.max_score = 5 * players - (0 if rules.ring else 2)
+    for index in range(rules.cards):
+        rules.sorted_deck[index] = index // 3
+    memset(rules.neighbour, NO_NEIGHBOUR, sizeof(rules.neighbour))
+    for seat in range(players):
+        rules.all_seats |= bit(3 * seat)
+        if seat > 0 or rules.ring:
+            rules.neighbour[seat][0] = (seat + players - 1) % players
+        if seat < players - 1 or rules.ring:
+            rules.neighbour[seat][1] = (seat + 1) % players
+    rules.actions[PASS_ACTION].kind = PASS
+    rules.actions[DOWN_ACTION].kind = PUT_DOWN
+    rules.actions[REJECT_ACTION].kind = REJECT
+    for index in range(3):
+        action = &rules.actions[FIRST_ACCEPT + index]
+        action.kind, action.slot = ACCEPT, index
+    for side in range(2):
+        rules.hints_towards[side] = low_bits(types) << (FIRST_HINT + side * types)
+        for index in range(3):
+            action = &rules.actions[FIRST_OFFER + 3 * side + index]
+            action.kind, action.towards, action.slot = OFFER, side, index
+        for index in range(types):
+            action = &rules.actions[FIRST_HINT + side * types + index]
+            action.kind, action.towards, action.value = HINT_TYPE, side, index
+
+
+cdef inline int type_at(const Tower* pos, int place) noexcept nogil:
+    return pos.type_of[pos.card_at[place]]
+
+
+cdef inline u32 types_allowed(const Rules* rules, const Tower* pos, int card) noexcept nogil:
+    return low_bits(rules.identities) & ~pos.ruled_out[card]
+
+
+cdef inline u64 seen_by(const Rules* rules, const Tower* pos, int seat) noexcept nogil:
+    """A seat has seen just the cards that its neighbours have held."""
+    return pos.held[rules.neighbour[seat][0]] | pos.held[rules.neighbour[seat][1]]
+
+
+cdef inline u64 neighbour_in(const Rules* rules, u64 seats, int side) noexcept nogil:
+    """The seats whose neighbour on that side is one of `seats`."""
+    cdef int across = 3 * (rules.players - 1)
+    if side == 0:
+        return rules.all_seats & (seats << 3 | (seats >> across if rules.ring else 0))
+    return seats >> 3 | ((seats & 1) << across if rules.ring else 0)
+
+
+cdef inline void deal(const Rules* rules, Tower* pos, u64 seed, const u8* front,
+                      int given) noexcept nogil:
+    cdef Random shuffler = dealer(seed)
+    cdef int index
+    cdef int count = rules.cards
+    memset(pos, 0, sizeof(Tower))
+    pos.turn.viewer = NOBODY
+    pos.offered = NO_CARD
+    pos.up = rules.all_seats
+    pos.can_hint = rules.all_seats if rules.hints else 0
+    pos.fresh[0] = pos.fresh[1] = 7 * rules.all_seats
+    memcpy(pos.type_of, rules.sorted_deck, 64)
+    for index in range(64):
+        pos.card_at[index] = index
+    for index in range(rules.players):
+        pos.hints[index] = rules.hints
+        pos.held[index] = <u64>7 << (3 * index)
+    for index in range(given):
+        bring_forward(pos.type_of, index, front[index])
+    for index in range(given, count - 1):
+        shuffle_step(&shuffler, pos.type_of, index, count)
+
+
+cdef inline void find_sets(const Rules* rules, const Tower* pos, u64* pairs,
+                           u64* triples) noexcept nogil:
+    cdef u64 some = 0, three = 0
+    cdef int seat, a, b, c
+    for seat in range(rules.players):
+        a, b, c = type_at(pos, 3 * seat), type_at(pos, 3 * seat + 1), type_at(pos, 3 * seat + 2)
+        some |= <u64>((a == b) | (b == c) | (a == c)) << (3 * seat)
+        three |= <u64>((a == b) & (b == c)) << (3 * seat)
+    pairs[0], triples[0] = some & ~three, three
+
+
+cdef inline int score(const Rules* rules, const Tower* pos) noexcept nogil:
+    cdef u64 pairs = 0, triples = 0
+    find_sets(rules, pos, &pairs, &triples)
+    return (popcount(pairs) + 3 * popcount(triples) + popcount(neighbour_in(rules, triples, 0))
+            + popcount(neighbour_in(rules, triples, 1)))
+
+
+cdef inline int add_seat_scores(const Rules* rules, const Tower* pos,
+                                long long* totals) noexcept nogil:
+    """Add each seat's points to its total, and return the team's."""
+    cdef u64 pairs = 0, triples = 0
+    cdef int seat, points
+    cdef int team = 0
+    find_sets(rules, pos, &pairs, &triples)
+    # No seat has more than five points, so the sums stay inside each seat's three bits.
+    cdef u64 packed = (pairs + 3 * triples + neighbour_in(rules, triples, 0)
+                       + neighbour_in(rules, triples, 1))
+    for seat in range(rules.players):
+        points = (packed >> (3 * seat)) & 7
+        totals[seat] += points
+        team += points
+    return team
+
+
+cdef inline u64 key(const Rules* rules, const Tower* pos) noexcept nogil:
+    cdef u64 mixed = hash_bytes(0, pos, <const u8*>pos.held - <const u8*>pos)
+    mixed = hash_bytes(mixed, pos.held, 8 * rules.players)
+    return scramble(hash_bytes(mixed, pos.ruled_out, 4 * rules.cards))
+
+
+cdef inline void view(const Rules* rules, const Tower* pos, int seat, Tower* out) noexcept nogil:
+    cdef u64 hidden = rules.all_cards & ~seen_by(rules, pos, seat)
+    out[0] = pos[0]
+    out.turn.viewer = seat
+    while hidden:
+        out.type_of[pop_lowest(&hidden)] = NO_CARD

@@ -1,0 +1,105 @@
+"""What a simulation found."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from airparade._core import Game
+
+_BLOCK = 65_536  # statistics go block by block, so that they need no array as long as the run
+
+
+def _blocks(values: NDArray[np.int32]) -> Iterator[NDArray[np.int32]]:
+    return (values[start : start + _BLOCK] for start in range(0, len(values), _BLOCK))
+
+
+def _mean_and_error(blocks: Iterable[NDArray[np.int32]]) -> tuple[float, float]:
+    count = total = squares = 0
+    for block in blocks:
+        count += len(block)
+        total += int(block.sum(dtype=np.int64))
+        squares += int((block * block).sum(dtype=np.int64))
+    if count < 2:
+        return total / count, math.nan
+    return total / count, math.sqrt((count * squares - total**2) / (count**2 * (count - 1)))
+
+
+def _json_number(value: float) -> float | None:
+    return None if math.isnan(value) else value
+
+
+class Result:
+    """The outcome of `simulate`.
+
+    `scores` and `turns` have an entry for each game. `stderr` is the standard error of `mean`
+    (NaN for one game), `histogram[s]` counts the games that scored s, and `perfect` is the share
+    with the top score. `seat_means` has each seat's mean points; in Air Parade all share one.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        scores: NDArray[np.int32],
+        turns: NDArray[np.int32],
+        seat_totals: NDArray[np.int64],
+        seconds: float,
+    ) -> None:
+        self.game, self.scores, self.turns, self.seconds = game, scores, turns, seconds
+        self.games = len(scores)
+        self.mean, self.stderr = _mean_and_error(_blocks(scores))
+        self.histogram: NDArray[np.int64] = np.zeros(game.max_score + 1, np.int64)
+        for block in _blocks(scores):
+            self.histogram += np.bincount(block, minlength=len(self.histogram))
+        self.perfect = int(self.histogram[-1]) / self.games
+        self.moves = int(turns.sum(dtype=np.int64))
+        self.moves_per_second = self.moves / seconds
+        self.seat_means: NDArray[np.float64] = (
+            seat_totals / self.games if game.name == "tower" else np.full(game.players, self.mean)
+        )
+
+    def summary(self) -> dict[str, Any]:
+        """Everything but the two long arrays, ready for `json.dumps`."""
+        return {
+            "game": self.game.name,
+            "options": dict(self.game.options),
+            "games": self.games,
+            "mean": self.mean,
+            "stderr": _json_number(self.stderr),
+            "perfect": self.perfect,
+            "histogram": self.histogram.tolist(),
+            "seat_means": self.seat_means.tolist(),
+            "moves": self.moves,
+            "seconds": self.seconds,
+            "moves_per_second": self.moves_per_second,
+        }
+
+    def __repr__(self) -> str:
+        return f"<Result of {self.games:,} games: mean {self.mean:.4f} ± {self.stderr:.4f}>"
+
+
+class Comparison:
+    """The outcome of `compare`: the Results `policy` and `baseline`, and the mean `difference`
+    between them on the same deals, with its standard error `stderr`."""
+
+    def __init__(self, policy: Result, baseline: Result) -> None:
+        self.policy, self.baseline = policy, baseline
+        self.difference, self.stderr = _mean_and_error(
+            map(np.subtract, _blocks(policy.scores), _blocks(baseline.scores))
+        )
+
+    def summary(self) -> dict[str, Any]:
+        """The policy's summary, with the baseline's and the difference added."""
+        return {
+            **self.policy.summary(),
+            "baseline": self.baseline.summary(),
+            "difference": self.difference,
+            "difference_stderr": _json_number(self.stderr),
+        }
+
+    def __repr__(self) -> str:
+        return f"<Comparison: difference {self.difference:+.4f} ± {self.stderr:.4f}>"

@@ -1,0 +1,119 @@
+/* The instructions that Cython cannot name. Private: engine/bits.pxd is their only user.
+ * Each has a portable form with the same result; the compiler's target picks one. */
+#ifndef AIRPARADE_BITS_H
+#define AIRPARADE_BITS_H
+
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "airparade needs a little-endian machine"
+#endif
+#if !defined(__GNUC__)
+#error "airparade needs GCC or Clang"
+#endif
+#if defined(__SSSE3__)
+#include <immintrin.h>
+#endif
+
+#define AP_EACH_BYTE UINT64_C(0x0101010101010101)
+#define AP_BYTE_TOPS UINT64_C(0x8080808080808080)
+#define AP_BIT_PER_BYTE UINT64_C(0x8040201008040201)
+
+#define ap_popcount(x) __builtin_popcountll(x)
+#define ap_lowest_index(x) __builtin_ctzll(x)
+#define ap_unlikely(x) __builtin_expect(!!(x), 0)
+
+/* The high word of a * b; the low word goes to *low. */
+static inline uint64_t ap_multiply_wide(uint64_t a, uint64_t b, uint64_t *low) {
+#if defined(__x86_64__) && !defined(__clang__)
+    /* GCC passes 128-bit values through the stack when registers are short. */
+    uint64_t high, rest;
+    __asm__("mulq %3" : "=a"(rest), "=d"(high) : "%0"(a), "rm"(b) : "cc");
+    *low = rest;
+    return high;
+#else
+    __uint128_t product = (__uint128_t)a * b;
+    *low = (uint64_t)product;
+    return (uint64_t)(product >> 64);
+#endif
+}
+
+/* Byte i is 1 if bit i of `byte` is set, else 0. */
+static inline uint64_t ap_spread_byte(uint64_t byte) {
+    uint64_t kept = (byte * AP_EACH_BYTE) & AP_BIT_PER_BYTE;
+    return ((kept + ~AP_BYTE_TOPS) & AP_BYTE_TOPS) >> 7;
+}
+
+/* The index of set bit number n, counted from 0 and from the low end. */
+static inline int ap_select(uint64_t set, uint64_t n) {
+#if defined(__BMI2__)
+    return __builtin_ctzll(_pdep_u64(UINT64_C(1) << n, set));
+#else
+    /* Vigna's broadword select: running totals find the byte, then the bit inside it. */
+    uint64_t totals = set - ((set >> 1) & UINT64_C(0x5555555555555555));
+    totals = (totals & UINT64_C(0x3333333333333333)) + ((totals >> 2) & UINT64_C(0x3333333333333333));
+    totals = ((totals + (totals >> 4)) & UINT64_C(0x0F0F0F0F0F0F0F0F)) * AP_EACH_BYTE;
+    int shift = __builtin_ctzll((totals + (127 - n) * AP_EACH_BYTE) & AP_BYTE_TOPS) - 7;
+    n -= ((totals << 8) >> shift) & 0xFF;
+    totals = ap_spread_byte((set >> shift) & 0xFF) * AP_EACH_BYTE;
+    return shift + (__builtin_ctzll((totals + (127 - n) * AP_EACH_BYTE) & AP_BYTE_TOPS) >> 3);
+#endif
+}
+
+/* ap_unpack_block writes the low AP_BLOCK bits of a word as bytes of 0 or 1. */
+#if defined(__AVX2__)
+#define AP_BLOCK 32
+static inline void ap_unpack_block(uint32_t bits, uint8_t *out) {
+    const __m256i source_byte = _mm256_setr_epi64x(0, AP_EACH_BYTE, 2 * AP_EACH_BYTE, 3 * AP_EACH_BYTE);
+    __m256i bytes = _mm256_shuffle_epi8(_mm256_set1_epi32((int)bits), source_byte);
+    bytes = _mm256_and_si256(bytes, _mm256_set1_epi64x((long long)AP_BIT_PER_BYTE));
+    _mm256_storeu_si256((__m256i *)out, _mm256_min_epu8(bytes, _mm256_set1_epi8(1)));
+}
+#elif defined(__SSSE3__)
+#define AP_BLOCK 16
+static inline void ap_unpack_block(uint32_t bits, uint8_t *out) {
+    __m128i bytes = _mm_shuffle_epi8(_mm_cvtsi32_si128((int)bits), _mm_set_epi64x(AP_EACH_BYTE, 0));
+    bytes = _mm_and_si128(bytes, _mm_set1_epi64x((long long)AP_BIT_PER_BYTE));
+    _mm_storeu_si128((__m128i *)out, _mm_min_epu8(bytes, _mm_set1_epi8(1)));
+}
+#else
+#define AP_BLOCK 8
+static inline void ap_unpack_block(uint32_t bits, uint8_t *out) {
+    uint64_t bytes = ap_spread_byte(bits & 0xFF);
+    memcpy(out, &bytes, 8);
+}
+#endif
+
+/* Write exactly `count` bits as bytes of 0 or 1. `bits` needs 8 readable bytes past its last bit. */
+static inline void ap_unpack_bits(const uint8_t *bits, size_t count, uint8_t *out) {
+    uint32_t block;
+    uint64_t tail;
+    size_t at;
+    if (count < AP_BLOCK) {
+        for (at = 0; at < count; at++) out[at] = (bits[at >> 3] >> (at & 7)) & 1;
+        return;
+    }
+    for (at = 0; at + AP_BLOCK <= count; at += AP_BLOCK) {
+        memcpy(&block, bits + (at >> 3), 4);
+        ap_unpack_block(block, out + at);
+    }
+    /* The last block overlaps the one before it, so that nothing is written past the end. */
+    at = count - AP_BLOCK;
+    memcpy(&tail, bits + (at >> 3), 8);
+    ap_unpack_block((uint32_t)(tail >> (at & 7)), out + at);
+}
+
+/* Whether this processor runs x86-64-v3 code well. AMD's pdep is microcoded before Zen 3. */
+static inline int ap_prefers_v3(void) {
+#if defined(__x86_64__)
+    __builtin_cpu_init();
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+           __builtin_cpu_supports("bmi2") && !__builtin_cpu_is("amdfam15h") &&
+           !__builtin_cpu_is("amdfam17h");
+#else
+    return 0;
+#endif
+}
+
+#endif

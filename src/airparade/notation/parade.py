@@ -1,0 +1,130 @@
+"""Air Parade's and Hanabi's cards, actions and table as text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from airparade.cards import Card
+from airparade.notation import parade_position
+from airparade.notation.base import ActionInfo, Notation, seat_labels
+from airparade.presets import SUIT_NAMES, copies_of_rank
+
+if TYPE_CHECKING:
+    from airparade._core import State
+    from airparade._table import Table
+
+RANK_WORDS = ("one", "two", "three", "four", "five")
+
+
+class ParadeNotation(Notation):
+    card_pattern = re.compile(r"[A-Z]\d(?!\d)|.+")
+
+    def __init__(self, name: str, options: dict[str, Any]) -> None:
+        self.letters: str = options["letters"]
+        self.ranks: int = options["ranks"]
+        self.hand_size: int = options["hand_size"]
+        ranks = range(1, self.ranks + 1)
+        names = [f"{letter}{rank}" for letter in self.letters for rank in ranks]
+        self.cards = tuple(Card(name, identity) for identity, name in enumerate(names))
+        self.copies = tuple(copies_of_rank(card.rank, self.ranks) for card in self.cards)
+        suit_names = [SUIT_NAMES[letter] for letter in self.letters]
+        self.actions = (
+            *(
+                ActionInfo(f"{kind} {slot}", kind, slot)
+                for kind in ("discard", "play")
+                for slot in range(self.hand_size)
+            ),
+            *(
+                ActionInfo(f"hint +{seats} {about}", "hint", None, seats, about)
+                for values in (suit_names, [str(rank) for rank in ranks])
+                for seats in range(1, options["players"])
+                for about in values
+            ),
+        )
+        self.action_examples = (
+            f"'play N' or 'discard N' with a slot from 0 to {self.hand_size - 1}, "
+            f"or a hint such as 'hint +1 {suit_names[0]}' or 'hint +1 1'"
+        )
+        super().__init__(name, options)
+
+        # The game's own card art calls its black suit white too.
+        self.letter_of = {letter: letter for letter in self.letters}
+        if "K" in self.letters and "W" not in self.letters:
+            self.letter_of["W"] = "K"
+            self.identity_of.update({f"W{rank}": self.identity_of[f"K{rank}"] for rank in ranks})
+        self.synonyms = {"clue": "hint", "tell": "hint"}
+        for written, letter in self.letter_of.items():
+            for word in written.lower(), SUIT_NAMES[written], SUIT_NAMES[written] + "s":
+                self.synonyms[word] = SUIT_NAMES[letter]
+        for rank, word in enumerate(RANK_WORDS, 1):
+            self.synonyms[word] = self.synonyms[word + "s"] = str(rank)
+
+    def tidy_action(self, words: list[str]) -> list[str]:
+        return words[:3] if words[3:] == ["s"] else words  # "hint +1 5s"
+
+    def sections(self) -> dict[str, int]:
+        players, slots, suits = self.players, self.hand_size, len(self.letters)
+        identities, cards = len(self.cards), sum(self.copies)
+        return {
+            "other_hands": (players - 1) * slots * identities,
+            "short_hands": players,
+            "deck_size": cards - players * slots,
+            "piles": identities,
+            "hints": self.options["hints"],
+            "booms": self.options["booms"],
+            "discards": cards,
+            "last_player": players,
+            "last_kind": 4,
+            "last_target": players,
+            "last_suit": suits,
+            "last_rank": self.ranks,
+            "last_touched": slots,
+            "last_slot": slots,
+            "last_card": identities,
+            "last_outcome": 2,
+            "knowledge": players * slots * (identities + suits + self.ranks),
+        }
+
+    def rule_against(self, state: State, info: ActionInfo) -> str:
+        if info.kind == "discard":
+            return f"all {state.hints} hint tokens are in hand"
+        if not state.hints:
+            return "no hint token is left"
+        target = (state.player + info.towards) % self.players
+        return f"seat {target} has no matching card, and this game has no empty hints"
+
+    def known(self, mask: int) -> tuple[str, str]:
+        """The suit letters and the rank digits that a slot's mask allows."""
+        cards = self.cards_in(mask)
+        suits = dict.fromkeys(card.suit for card in cards)
+        return "".join(suits), "".join(dict.fromkeys(str(card.rank) for card in cards))
+
+    def knowledge(self, mask: int) -> str:
+        """What hints have said of a slot, such as "B345"; empty if nothing."""
+        suits, ranks = self.known(mask)
+        return suits * (suits != self.letters) + ranks * (len(ranks) != self.ranks)
+
+    def show(self, table: Table, names: Sequence[str] | None = None) -> str:
+        status = f"over ({table.end})" if table.done else f"turn {table.turn + 1}"
+        lines = [
+            f"{self.name}, {status}: score {table.score}, hints {table.hints}, "
+            f"booms {table.booms}, deck {table.deck_size}",
+            "piles     " + " ".join(map("{}{}".format, self.letters, table.piles)),
+            "discards  " + (" ".join(table.discards) or "none"),
+        ]
+        rows = zip(seat_labels(table, names), table.visible_hands, table.masks, strict=True)
+        for label, hand, masks in rows:
+            slots = [
+                f"{card or '??'}({self.knowledge(mask)})".removesuffix("()")
+                for card, mask in zip(hand, masks, strict=True)
+            ]
+            lines.append(f"{label}  {' '.join(slots)}")
+        return "\n".join(lines)
+
+    def write_position(self, state: State) -> str:
+        return parade_position.write(self, state)
+
+    def read_position(self, text: str) -> parade_position.Setup:
+        return parade_position.read(self, text)

@@ -1,0 +1,6 @@
+from typing import Any
+
+from airparade._core import State
+
+def read_deck(cards: list[Any], suits: int) -> list[int]: ...
+def replay(state: State, entries: list[Any]) -> bool: ...

@@ -1,0 +1,111 @@
+"""Reading and writing files of records."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import IO, Any
+
+from airparade.errors import AirParadeError, DamagedData, printable
+from airparade.records.record import Record
+from airparade.records.stream import json_values
+
+Source = str | os.PathLike[str] | IO[bytes] | IO[str]
+
+
+def source_name(source: Source) -> str:
+    if isinstance(source, str | os.PathLike):
+        return printable(os.fspath(source))
+    return printable(str(getattr(source, "name", "the input")))
+
+
+def _opened(source: Source) -> contextlib.AbstractContextManager[IO[Any]]:
+    if isinstance(source, str | os.PathLike):
+        return open(source, "rb", buffering=0)
+    if not hasattr(source, "read"):
+        raise TypeError(f"expected a path or an open file, not {type(source).__name__}")
+    return contextlib.nullcontext(source)
+
+
+def numbered_records(source: Source) -> Iterator[tuple[int, Record | AirParadeError]]:
+    """Each game's number from 1, with its Record or with an error that says where it is."""
+    number = 0
+    try:
+        with _opened(source) as file:
+            for number, value in enumerate(json_values(file), 1):
+                outcome: Record | AirParadeError
+                try:
+                    if isinstance(value, DamagedData):
+                        raise value
+                    outcome = Record.from_dict(value)
+                except AirParadeError as error:
+                    outcome = type(error)(f"{source_name(source)}, game {number}: {error}")
+                yield number, outcome
+        if not number:
+            raise DamagedData("it holds no game")
+    except (OSError, UnicodeError, DamagedData) as error:
+        cause = error.strerror if isinstance(error, OSError) and error.strerror else error
+        yield number + 1, DamagedData(f"{source_name(source)}: {cause}")
+
+
+def read_records(
+    source: Source, on_error: Callable[[AirParadeError], object] | None = None
+) -> Iterator[Record]:
+    """The games of a path or an open file, one at a time, in either format.
+
+    A bad game raises; with `on_error`, that gets the error instead and reading goes on.
+    """
+    for _, outcome in numbered_records(source):
+        if isinstance(outcome, Record):
+            yield outcome
+        elif on_error is None:
+            raise outcome
+        else:
+            on_error(outcome)
+
+
+def read_record(source: Source) -> Record:
+    """The one game of a path or an open file, in this project's format or in hanab.live's."""
+    first, *others = islice(read_records(source), 2)
+    if others:
+        raise DamagedData(f"{source_name(source)} holds several games; use read_records")
+    return first
+
+
+@contextlib.contextmanager
+def atomic_write(path: str | os.PathLike[str]) -> Iterator[IO[str]]:
+    """A text file that takes the path's place only once it is whole."""
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            # A pipe or a device cannot be replaced, and a folder fails here at once.
+            with open(path, "w", encoding="utf-8", newline="\n") as file:
+                yield file
+            return
+        target = os.path.realpath(path)
+        draft = os.path.join(os.path.dirname(target), f".airparade-{os.urandom(8).hex()}.tmp")
+        file = open(draft, "x", encoding="utf-8", newline="\n")  # noqa: SIM115
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError, PermissionError) as error:
+        raise AirParadeError(f"cannot write {source_name(path)}: {error.strerror}") from None
+    try:
+        with file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        with contextlib.suppress(FileNotFoundError):
+            shutil.copymode(target, draft)
+        os.replace(draft, target)
+    except BaseException:
+        os.unlink(draft)
+        raise
+
+
+def write_records(
+    path: str | os.PathLike[str], records: Iterable[Record], format: str = "airparade"
+) -> None:
+    """Write a JSON Lines file, one game a line, as a stream. It appears whole or not at all."""
+    with atomic_write(path) as file:
+        for record in records:
+            file.write(record.to_json(format) + "\n")

@@ -1,0 +1,135 @@
+"""What a seat can deduce, by brute force."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from fractions import Fraction
+
+from airparade.reference.parade import Held, Parade
+from airparade.reference.tower import Physical, Tower
+
+Hand = tuple[str, ...]
+Masks = Sequence[Collection[str]] | None
+
+
+def unseen(game: Parade | Tower, *seats: int) -> Counter[str]:
+    """The cards in play, less those that all of these seats know."""
+    cards = Counter(game.all_cards)
+    if isinstance(game, Tower):
+        cards -= Counter(
+            one.card for hand in game.hands for one in hand if set(seats) <= one.seen_by
+        )
+        return cards
+    cards -= Counter(game.discards)
+    cards -= Counter(card for card in game.identities if int(card[1]) <= game.piles[card[0]])
+    for seat, hand in enumerate(game.hands):
+        if seat not in seats:
+            cards -= Counter(held.card for held in hand)
+    return cards
+
+
+def overlay(game: Parade | Tower, viewer: int, seat: int, slot: int) -> dict[str, int]:
+    held = game.hands[seat][slot]
+    if isinstance(held, Physical) and {viewer, seat} <= held.seen_by:
+        return {held.card: 1}
+    return {card: n for card, n in unseen(game, viewer, seat).items() if held.could_be(card)}
+
+
+def _assignments(
+    fits: Sequence[Callable[[str], bool]], pool: Counter[str]
+) -> Iterator[tuple[Hand, int]]:
+    """Each way to fill the slots with identities, and how many ways physical cards make it."""
+    if not fits:
+        yield (), 1
+        return
+    for card, copies in pool.items():
+        if fits[0](card):
+            for rest, ways in _assignments(fits[1:], pool - Counter([card])):
+                yield (card, *rest), copies * ways
+
+
+def hands(
+    game: Parade | Tower, viewer: int, masks: Masks = None, seat: int | None = None
+) -> Counter[Hand]:
+    """The hands that a seat (by default the viewer) may hold, weighted by physical deals."""
+    hidden: list[Held | Physical]
+    if isinstance(game, Tower):
+        hidden = [one for hand in game.hands for one in hand if viewer not in one.seen_by]
+    else:
+        hidden = list(game.hands[viewer])
+    weights: Counter[Hand] = Counter()
+    for cards, ways in _assignments([one.could_be for one in hidden], unseen(game, viewer)):
+        supposed = {id(one): card for one, card in zip(hidden, cards, strict=True)}
+        own, asked = (
+            tuple(supposed.get(id(one), one.card) for one in game.hands[holder])
+            for holder in (viewer, viewer if seat is None else seat)
+        )
+        if masks is None or all(card in mask for card, mask in zip(own, masks, strict=True)):
+            weights[asked] += ways
+    return weights
+
+
+def marginals(game: Parade | Tower, weights: Counter[Hand]) -> list[list[Fraction]]:
+    total = sum(weights.values())
+    return [
+        [
+            Fraction(sum(ways for hand, ways in weights.items() if hand[slot] == card), total)
+            for card in game.identities
+        ]
+        for slot in range(len(next(iter(weights))))
+    ]
+
+
+def is_useless(game: Parade, card: str) -> bool:
+    between = [f"{card[0]}{rank}" for rank in range(game.piles[card[0]] + 1, int(card[1]) + 1)]
+    return not between or any(game.discards.count(one) == game.copies(one) for one in between)
+
+
+def is_last_copy(game: Parade, card: str) -> bool:
+    return not is_useless(game, card) and game.discards.count(card) == game.copies(card) - 1
+
+
+def best_score(game: Parade) -> int:
+    if game.done:
+        return game.score
+    plays_left = len(game.deck) + game.options.players - len(game.had_last_turn)
+    return game.score + min(sum(not is_useless(game, card) for card in game.identities), plays_left)
+
+
+def belief(
+    start: Parade,
+    actions: Sequence[int],
+    viewer: int,
+    chance: Callable[[Parade, list[int], int], float],
+    floor: float,
+) -> dict[Hand, float]:
+    """Deal the game again for each candidate hand, and weigh it by the partners' moves.
+
+    `start` is a fresh deal, and `chance(deal, earlier actions, action)` is the policy.
+    """
+    dealt = [held for hand in start.hands for held in hand] + [Held(card) for card in start.deck]
+    size, game = start.hand_size, start
+    places, top = list(range(viewer * size, viewer * size + size)), len(dealt) - len(start.deck)
+    movers = []
+    for action in actions:
+        kind, slot, _ = game.all_moves()[action]
+        movers.append(game.player)
+        if kind != "hint":
+            if game.player == viewer:
+                places = places[:slot] + places[slot + 1 :] + [top] * bool(game.deck)
+            top += bool(game.deck)
+        game = game.after(action)
+
+    weights: dict[Hand, float] = {}
+    for hand, ways in hands(game, viewer).items():
+        deck = [held.card for held in dealt[:top]]
+        for place, card in zip(places, hand, strict=True):
+            deck[place] = card
+        deal = Parade(deck=deck, first=start.player, **vars(start.options))
+        weights[hand] = ways
+        for turn, action in enumerate(actions):
+            if movers[turn] != viewer:
+                weights[hand] *= max(chance(deal, list(actions[:turn]), action), floor)
+    total = sum(weights.values())
+    return {hand: weight / total for hand, weight in weights.items()}

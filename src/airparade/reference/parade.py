@@ -1,0 +1,192 @@
+"""Air Parade and Hanabi. A card is a string such as "R1"."""
+
+from __future__ import annotations
+
+import copy
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from airparade.reference import shuffle
+
+
+@dataclass(frozen=True)
+class Options:
+    players: int = 2
+    hand_size: int = 0
+    suits: int = 5
+    ranks: int = 5
+    letters: str = "RYGWBT"
+    hints: int = 8
+    booms: int = 3
+    empty_hints: bool = False
+    discard_at_max_hints: bool = False
+    suit_returns_hint: bool = True
+    keep_score_on_boom: bool = False
+    end_when_stuck: bool = False
+    random_first: bool = False
+
+
+PRESETS = {
+    "hanabi": Options(),
+    "hanab-live": Options(letters="RYGBPT", end_when_stuck=True),
+    "air-parade": Options(
+        players=4,
+        letters="BGRYKT",
+        empty_hints=True,
+        discard_at_max_hints=True,
+        suit_returns_hint=False,
+        keep_score_on_boom=True,
+        random_first=True,
+    ),
+}
+
+
+@dataclass
+class Held:
+    """A card in a hand, and each hint since it was drawn: (suit or rank, whether it matched)."""
+
+    card: str
+    told: list[tuple[str, bool]] = field(default_factory=list)
+
+    def could_be(self, card: str) -> bool:
+        return all((about in card) == matched for about, matched in self.told)
+
+
+class Parade:
+    def __init__(
+        self,
+        preset: str = "air-parade",
+        seed: int = 0,
+        deck: list[str] | None = None,
+        first: int | None = None,
+        **options: Any,
+    ) -> None:
+        self.options = rules = replace(PRESETS[preset], **options)
+        self.hand_size = rules.hand_size or {2: 5, 3: 5, 4: 4, 5: 4, 6: 3}[rules.players]
+        self.suits = list(rules.letters[: rules.suits])
+        self.ranks = list("12345"[: rules.ranks])
+        self.identities = [suit + rank for suit in self.suits for rank in self.ranks]
+        self.all_cards = [card for card in self.identities for _ in range(self.copies(card))]
+
+        self.deck = shuffle.shuffled(self.all_cards, seed, deck or [])
+        self.hands = [
+            [Held(self.deck.pop(0)) for _ in range(self.hand_size)] for _ in range(rules.players)
+        ]
+        self.piles = dict.fromkeys(self.suits, 0)
+        self.discards: list[str] = []
+        self.hints, self.booms = rules.hints, rules.booms
+        self.had_last_turn: set[int] = set()
+        self.last_move: dict[str, Any] = {}
+        if first is None:
+            first = shuffle.first_player(rules.players, seed) if rules.random_first else 0
+        self.player = first
+
+    def copies(self, card: str) -> int:
+        if card[1] == "1":
+            return 3
+        return 1 if card[1] == self.ranks[-1] else 2
+
+    def all_moves(self) -> list[tuple[str, int, str]]:
+        """Every move as (kind, slot or seats ahead, suit or rank), in the order of their ids."""
+        slots, others = range(self.hand_size), range(1, self.options.players)
+        return (
+            [("discard", slot, "") for slot in slots]
+            + [("play", slot, "") for slot in slots]
+            + [("hint", ahead, suit) for ahead in others for suit in self.suits]
+            + [("hint", ahead, rank) for ahead in others for rank in self.ranks]
+        )
+
+    def seat_ahead(self, seats: int) -> int:
+        return (self.player + seats) % self.options.players
+
+    def is_legal(self, kind: str, number: int, about: str) -> bool:
+        if kind == "hint":
+            matches = any(about in held.card for held in self.hands[self.seat_ahead(number)])
+            return self.hints > 0 and (matches or self.options.empty_hints)
+        if number >= len(self.hands[self.player]):
+            return False
+        return (
+            kind == "play" or self.hints < self.options.hints or self.options.discard_at_max_hints
+        )
+
+    def legal_actions(self) -> list[int]:
+        if self.done:
+            return []
+        return [action for action, move in enumerate(self.all_moves()) if self.is_legal(*move)]
+
+    def is_playable(self, card: str) -> bool:
+        return int(card[1]) == self.piles[card[0]] + 1
+
+    def regain_hint(self) -> None:
+        self.hints = min(self.hints + 1, self.options.hints)
+
+    def play(self, card: str) -> None:
+        if self.is_playable(card):
+            self.piles[card[0]] += 1
+            if card[1] == self.ranks[-1] and self.options.suit_returns_hint:
+                self.regain_hint()
+        else:
+            self.discards.append(card)
+            self.booms -= 1
+
+    def apply(self, action: int, draw: str | None = None) -> None:
+        if action not in self.legal_actions():
+            raise ValueError(f"action {action} is illegal")
+        kind, number, about = self.all_moves()[action]
+        if draw is not None:
+            self.deck.remove(draw)
+            self.deck.insert(0, draw)
+        if not self.deck:
+            self.had_last_turn.add(self.player)
+
+        self.last_move = {"player": self.player, "kind": kind}
+        if kind == "hint":
+            self.hints -= 1
+            hand = self.hands[self.seat_ahead(number)]
+            for held in hand:
+                held.told.append((about, about in held.card))
+            touched = [slot for slot, held in enumerate(hand) if about in held.card]
+            self.last_move.update(target=self.seat_ahead(number), about=about, touched=touched)
+        else:
+            card, hints = self.hands[self.player].pop(number).card, self.hints
+            self.last_move.update(slot=number, card=card, scored=self.is_playable(card))
+            if kind == "play":
+                self.play(card)
+            else:
+                self.discards.append(card)
+                self.regain_hint()
+            self.last_move["regained"] = self.hints > hints
+            if self.deck:
+                self.hands[self.player].append(Held(self.deck.pop(0)))
+        self.player = self.seat_ahead(1)
+
+    def after(self, action: int, draw: str | None = None) -> Parade:
+        game = copy.copy(self)
+        game.hands = [[Held(held.card, list(held.told)) for held in hand] for hand in self.hands]
+        game.deck, game.discards = list(self.deck), list(self.discards)
+        game.piles, game.had_last_turn = dict(self.piles), set(self.had_last_turn)
+        game.apply(action, draw)
+        return game
+
+    @property
+    def stuck(self) -> bool:
+        within_reach = list(self.deck)
+        for seat, hand in enumerate(self.hands):
+            if seat not in self.had_last_turn:
+                within_reach += [held.card for held in hand]
+        return not any(self.is_playable(card) for card in within_reach)
+
+    @property
+    def done(self) -> bool:
+        return (
+            self.booms == 0
+            or sum(self.piles.values()) == len(self.identities)
+            or len(self.had_last_turn) == self.options.players
+            or (self.options.end_when_stuck and self.stuck)
+        )
+
+    @property
+    def score(self) -> int:
+        if self.booms == 0 and not self.options.keep_score_on_boom:
+            return 0
+        return sum(self.piles.values())

@@ -1,0 +1,69 @@
+"""A person at a table of bots: what the terminal and the browser share."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from airparade._core import Game
+from airparade._play import Lineup
+from airparade._rng import Rng, game_seed
+from airparade._view import View
+from airparade.bots import Player, usual_bot
+from airparade.errors import InvalidOption, whole_number
+from airparade.records import Record
+
+BOT_NAMES = ["Terry", "Jen", "Sue", "Ada", "Bo", "Cal", "Dee", "Eli", "Fay", "Gus"]
+BOT_NAMES += ["Hal", "Ivy", "Jo", "Kit", "Lou", "Max", "Nia", "Oz", "Pam"]
+_DISCREET = "Of all the hints that I could give, I think this one helps us most."
+
+
+class Seating:
+    """A game with a person at `seat`. `bots` is one policy, or a list for the other seats."""
+
+    def __init__(
+        self, game: Game, bots: Any = None, seed: int | None = None, seat: int = 0
+    ) -> None:
+        self.seat = whole_number("seat", seat, 0, game.players - 1)
+        self.seed = int.from_bytes(os.urandom(6), "little") if seed is None else seed
+        self.state = game.new(self.seed)
+        if not isinstance(bots, list):
+            bots = [bots or usual_bot(game)] * (game.players - 1)
+        if len(bots) != game.players - 1:
+            raise InvalidOption(f"name one bot, or {game.players - 1}, not {len(bots)}")
+        everyone = [*bots[:seat], usual_bot(game), *bots[seat:]]
+        self.players: tuple[Player, ...] = Lineup(game, everyone).players
+        self.names = BOT_NAMES[: game.players - 1]
+        self.names.insert(seat, "You")
+        self._reasons: dict[int, str | None] = {}
+
+    @property
+    def bots_turn(self) -> bool:
+        return not self.state.done and self.state.player != self.seat
+
+    def bot_choice(self) -> tuple[int, str | None]:
+        """The mover's action, with its reason if it gives one. A turn always gets the same one."""
+        bot, view = self.players[self.state.player], self.state.view()
+        if hasattr(bot, "explain"):
+            action, reason = bot.explain(view)
+            return action, reason
+        return int(bot(view, Rng(game_seed(self.seed, self.state.turn)))), None
+
+    def move(self, action: int, reason: str | None = None) -> None:
+        self.state.apply(action)
+        self._reasons[self.state.turn] = reason
+
+    def reasons(self) -> list[str | None]:
+        """Each move's reason. Why a hint came to the person would tell their cards, so it waits."""
+        secret = not self.state.done and self.state.game.name != "tower"
+        return [
+            _DISCREET if secret and reason and move.target == self.seat else reason
+            for turn, move in enumerate(self.state.history, 1)
+            for reason in [self._reasons.get(turn)]
+        ]
+
+    def view(self) -> View:
+        return self.state.view(self.seat)
+
+    def record(self) -> Record:
+        return Record(self.state, self.names)

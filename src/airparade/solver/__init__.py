@@ -1,0 +1,40 @@
+"""`solve`: the best score with all cards known."""
+
+from __future__ import annotations
+
+import math
+from time import perf_counter
+from typing import NamedTuple
+
+from airparade._core import State
+from airparade._rng import Rng
+from airparade.errors import real_number
+from airparade.solver._parade import Solver
+from airparade.solver.tower import solve_tower
+
+
+class Solution(NamedTuple):
+    """`actions` finish the game with `score`. No way of playing scores above `upper_bound`."""
+
+    score: int
+    actions: tuple[int, ...]
+    proven: bool
+    upper_bound: int
+
+
+def solve(state: State, seconds: float = 1.0) -> Solution:
+    """The best finish that is found in about `seconds`, for a team that sees every card."""
+    if not isinstance(state, State):
+        raise TypeError(f"solve needs a State, with all cards known, not a {type(state).__name__}")
+    deadline = perf_counter() + real_number("seconds", seconds, 0, math.inf)
+    start = state.clone()
+    if start.done:
+        return Solution(start.score, (), True, start.score)
+    if start.game.name == "tower":
+        end, bound = solve_tower(start, deadline)
+        score, actions = end.score, end.actions[start.turn :]
+    else:
+        end = start.play_out("random-safe", Rng(0))
+        solver = Solver(start, deadline)
+        score, actions, bound = solver.improve(end.score, end.actions[start.turn :])
+    return Solution(score, actions, score == bound, bound)

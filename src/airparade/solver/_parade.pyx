@@ -1,0 +1,150 @@
+"""Air Parade with all cards known: try every goal above the best score so far, in rounds.
+
+Each round has four times the budget of the last, so an easy goal is never kept waiting by a
+hard one. Failures are remembered by 56-bit keys, so a proof is as good as that hash.
+"""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdlib cimport calloc, free
+
+from airparade._core cimport State
+from airparade.engine.bits cimport bit, popcount, scramble, u64
+from airparade.engine.parade.position cimport Parade, pile
+from airparade.engine.parade.view cimport needed
+from airparade.solver.descent cimport (
+    EVERY_MOVE, GAVE_UP, REACHED, REFUTED, RELAXED, SENSIBLE, Descent, descend,
+)
+from airparade.solver.goal cimport complete_goal, find_schedule, within_reach
+
+from time import perf_counter
+
+cdef enum:
+    FIRST_BUDGET = 400
+    LONGEST_TRY = 50000        # positions between two looks at the clock
+    MOST_FAILURES = 1 << 23
+
+
+@cython.final
+cdef class Solver:
+    cdef State state           # keeps the rules alive
+    cdef Parade start
+    cdef Descent search
+    cdef int low[6]
+    cdef int high[6]
+    cdef double deadline
+    cdef long long budget
+    cdef dict open_goals       # by score: the heights of the goals that are not refuted yet
+    cdef int score
+    cdef bytes actions
+
+    def __cinit__(self, State state not None, double deadline):
+        cdef int suit
+        self.start = state.parade("this solver")[0]
+        self.state, self.deadline, self.open_goals = state, deadline, {}
+        self.search.rules = state.rules
+        find_schedule(state.rules, &self.start, &self.search.schedule)
+        cdef u64 possible = self.start.played | (
+            needed(state.rules, &self.start) & state.rules.top_copies)
+        for suit in range(state.rules.suits):
+            self.low[suit] = pile(state.rules, &self.start, suit)
+            self.high[suit] = popcount(possible & state.rules.cards_of_suits[bit(suit)])
+
+    def __dealloc__(self):
+        free(self.search.failures)
+
+    cdef int set_budget(self, long long budget) except -1:
+        cdef size_t size = 1024
+        self.budget = budget
+        while size < MOST_FAILURES and <long long>size < 2 * budget:
+            size *= 2
+        if size - 1 > self.search.last_failure:
+            free(self.search.failures)
+            self.search.failures = <u64*>calloc(size, sizeof(u64))
+            self.search.last_failure = size - 1
+            if self.search.failures == NULL:
+                self.search.last_failure = 0
+                raise MemoryError
+        return 0
+
+    cdef int add_goals(self, int suit, int points, list goals) except -1:
+        """The goals that give `points` to the suits from this one on, and are within reach."""
+        cdef int height, later, most = 0
+        if suit == self.search.rules.suits:
+            if points == 0 and within_reach(self.search.rules, &self.search.schedule,
+                                            &self.search.goal, &self.start):
+                goals.append([self.search.goal.heights[later] for later in range(suit)])
+            return 0
+        for later in range(suit + 1, self.search.rules.suits):
+            most += self.high[later]
+        for height in range(max(self.low[suit], points - most), min(self.high[suit], points) + 1):
+            self.search.goal.heights[suit] = height
+            self.add_goals(suit + 1, points - height, goals)
+        return 0
+
+    cdef list goals_of(self, int points):
+        if points not in self.open_goals:
+            self.open_goals[points] = []
+            self.add_goals(0, points, self.open_goals[points])
+        return self.open_goals[points]
+
+    cdef int attempt(self, int moves) except -1:
+        """A long search goes in short tries, each of which skips what the earlier ones refuted."""
+        cdef long long left = self.budget
+        cdef int found = GAVE_UP
+        self.search.moves = moves
+        self.search.salt = scramble(self.search.goal.cards << 2 | moves)
+        while found == GAVE_UP and left > 0 and perf_counter() < self.deadline:
+            self.search.budget = min(left, <long long>LONGEST_TRY)
+            left -= self.search.budget
+            with nogil:
+                found = descend(&self.search, &self.start, 0)
+            PyErr_CheckSignals()
+        if found == REACHED and moves != RELAXED and self.search.score > self.score:
+            self.score, self.actions = self.search.score, self.search.path[:self.search.length]
+        return found
+
+    cdef int try_goal(self, list heights) except -1:
+        for suit, height in enumerate(heights):
+            self.search.goal.heights[suit] = height
+        complete_goal(self.search.rules, &self.search.goal)
+        cdef int sensible = self.attempt(SENSIBLE)
+        if sensible == REACHED:
+            return REACHED
+        cdef int relaxed = self.attempt(RELAXED)
+        if relaxed == REFUTED:
+            return REFUTED
+        return self.attempt(EVERY_MOVE) if sensible == REFUTED else GAVE_UP
+
+    cdef int upper_bound(self) except -1:
+        cdef int points = self.search.rules.max_score
+        while points > self.score and not self.goals_of(points):
+            points -= 1
+        return points
+
+    cdef int play_round(self) except -1:
+        cdef int points = self.upper_bound(), gave_up = 0
+        # Lower goals are many, so few of them may use up a budget before it rises.
+        while points > self.score and gave_up < 12:
+            goals = self.goals_of(points)
+            for heights in list(goals):
+                found = self.try_goal(heights)
+                if found == REACHED or perf_counter() >= self.deadline:
+                    return 0
+                if found == REFUTED:
+                    goals.remove(heights)
+                else:
+                    gave_up += 1
+            points -= 1
+        return 0
+
+    def improve(self, int score, actions):
+        """The best (score, actions, upper bound), given some way to finish the game."""
+        self.score, self.actions = score, bytes(actions)
+        cdef long long budget = FIRST_BUDGET
+        while self.upper_bound() > self.score and perf_counter() < self.deadline:
+            self.set_budget(budget)
+            self.play_round()
+            budget = min(4 * budget, <long long>1 << 40)
+            self.search.variety = scramble(budget)
+        return self.score, tuple(self.actions), self.upper_bound()

@@ -1,0 +1,16 @@
+from typing import final
+
+from airparade._core import State
+
+MAX_WIDTH: int
+
+@final
+class Beam:
+    def __new__(cls, state: State, width: int, to_beat: int) -> Beam: ...
+    @property
+    def score(self) -> int: ...
+    @property
+    def bound(self) -> int: ...
+    @property
+    def trades(self) -> list[tuple[int, int]] | None: ...
+    def run(self, deadline: float) -> None: ...

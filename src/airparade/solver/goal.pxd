@@ -1,0 +1,115 @@
+# cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
+# A *goal* gives each pile a height to reach. It makes every card either wanted or junk, and
+# lets a few counts show that a position cannot get there.
+
+from libc.string cimport memset
+
+from airparade.engine.bits cimport bit, lowest_index, pop_lowest, popcount, u8, u64
+from airparade.engine.parade.position cimport Parade, code_at, pile
+from airparade.engine.rules cimport Rules
+
+
+cdef enum:
+    NOT_IN_DECK = 255
+
+
+# Draws are numbered by the value of `drawn` after them, so 0 is "already out".
+cdef struct Schedule:
+    u8 next_draw[61][64]   # [drawn, code]
+    u8 last_draw[64]
+
+
+cdef struct Goal:
+    int heights[6]
+    int score
+    u64 cards
+
+
+cdef inline void find_schedule(const Rules* rules, const Parade* pos,
+                               Schedule* schedule) noexcept nogil:
+    cdef int at
+    memset(schedule.next_draw[rules.cards], NOT_IN_DECK, 64)
+    memset(schedule.last_draw, 0, 64)
+    for at in range(rules.cards - 1, pos.drawn - 1, -1):
+        schedule.next_draw[at] = schedule.next_draw[at + 1]
+        schedule.next_draw[at][pos.deck[at]] = at + 1
+        schedule.last_draw[pos.deck[at]] = max(schedule.last_draw[pos.deck[at]], at + 1)
+
+
+cdef inline void complete_goal(const Rules* rules, Goal* goal) noexcept nogil:
+    cdef int suit
+    goal.score = goal.cards = 0
+    for suit in range(rules.suits):
+        goal.score += goal.heights[suit]
+        goal.cards |= (rules.cards_of_suits[bit(suit)]
+                       & rules.cards_of_ranks[bit(goal.heights[suit]) - 1])
+
+
+cdef inline bint within_reach(const Rules* rules, const Schedule* schedule, const Goal* goal,
+                              const Parade* pos) noexcept nogil:
+    """False only if the goal cannot be reached. A card is *ready* at the draw that brings it
+    and all below it out."""
+    cdef u8 holders[64]
+    cdef u8 ready_at[64]
+    cdef u64 alone_with[64]    # by draw: a byte for each seat, counting cards that only it has
+    cdef signed char kept[64]  # by draw: the change in the cards that must be held unplayed
+    cdef u64 draws = 0
+    cdef int seats, seat, slot, suit, rank, code, ready, last, wanted = 0, waiting = 0
+    memset(holders, 0, 64)
+    memset(kept, 0, 64)
+    for seats in range(pos.turns_left):
+        seat = rules.seat_at[pos.turn.player + seats]
+        for slot in range(rules.hand_size):
+            holders[code_at(pos, seat, slot)] |= 1 << seat
+    for suit in range(rules.suits):
+        ready = pos.drawn
+        for rank in range(pile(rules, pos, suit) + 1, goal.heights[suit] + 1):
+            code = (suit + 1) << 3 | rank
+            last = max(schedule.last_draw[code], pos.drawn)
+            if not holders[code]:
+                ready = max(ready, schedule.next_draw[pos.drawn][code])
+            if ready == NOT_IN_DECK:
+                return False
+            if not draws >> ready & 1:
+                draws |= bit(ready)
+                ready_at[ready] = alone_with[ready] = 0
+            ready_at[ready] += 1
+            if last == pos.drawn and popcount(holders[code]) == 1:
+                alone_with[ready] += bit(8 * lowest_index(holders[code]))
+            if last < ready:
+                kept[last] += 1
+                kept[ready] -= 1
+                waiting += 1
+            wanted += 1
+    return (turns_suffice(rules, pos, draws, ready_at, alone_with, wanted)
+            and (waiting < rules.players * rules.hand_size or room_suffices(rules, pos, kept)))
+
+
+cdef inline bint turns_suffice(const Rules* rules, const Parade* pos, u64 draws, const u8* ready_at,
+                               const u64* alone_with, int wanted) noexcept nogil:
+    """After a draw there is one play for each later draw, and then one for each seat."""
+    cdef u64 alone = 0, rest = draws
+    cdef int draw, seat, extra
+    while rest:
+        alone += alone_with[pop_lowest(&rest)]
+    while draws:
+        draw = pop_lowest(&draws)
+        extra = 0
+        for seat in range(rules.players):
+            extra += max(<int><u8>(alone >> (8 * seat)) - 1, 0)
+        if max(extra, wanted - pos.turns_left) > rules.cards - draw:
+            return False
+        wanted -= ready_at[draw]
+        alone -= alone_with[draw]
+    return True
+
+
+cdef inline bint room_suffices(const Rules* rules, const Parade* pos,
+                               const signed char* kept) noexcept nogil:
+    """No card can be drawn while every slot holds a last copy that cannot be played yet."""
+    cdef int draw, held = 0
+    for draw in range(pos.drawn, rules.cards):
+        held += kept[draw]
+        if held >= rules.players * rules.hand_size:
+            return False
+    return True

@@ -1,0 +1,78 @@
+"""Tower's turn order around the search over trades: getting started, and making a trade."""
+
+from collections.abc import Iterator
+from time import perf_counter
+
+from airparade._core import State
+from airparade.solver._tower import MAX_WIDTH, Beam
+
+PASS, DOWN, FIRST_OFFER, REJECT, FIRST_ACCEPT, FIRST_HINT = 0, 1, 2, 8, 9, 12
+
+
+def solve_tower(start: State, deadline: float) -> tuple[State, int]:
+    """The best finished game that was found, and an upper bound."""
+    distinct = {(state.card_numbers, state.up, state.done): state for state in _openings(start)}
+    best = max(map(_passed_out, distinct.values()), key=lambda state: state.score)
+    bounds = {key: start.game.max_score for key, state in distinct.items() if not state.done}
+    width = 1
+    while True:
+        for key in list(bounds):
+            beam = Beam(distinct[key], width, best.score)
+            beam.run(deadline)
+            if beam.trades is not None:
+                best = _traded(distinct[key], beam.trades)
+            bounds[key] = min(bounds[key], max(beam.bound, beam.score))
+        bounds = {key: bound for key, bound in bounds.items() if bound > best.score}
+        if not bounds or width == MAX_WIDTH or perf_counter() >= deadline:
+            return best, max([best.score, *bounds.values()])
+        width *= 4
+
+
+def _after(state: State, *actions: int) -> State:
+    state = state.clone()
+    state.apply_all(actions)
+    return state
+
+
+def _passed_out(state: State) -> State:
+    state = state.clone()
+    while not state.done:
+        state.apply(PASS)
+    return state
+
+
+def _openings(state: State, may_restart: bool = True) -> Iterator[State]:
+    """Finished games, and states in which every trade is open: no offer, no bar, no pass yet."""
+    if state.offer is not None:
+        for answer in state.legal_actions():
+            yield from _openings(_after(state, answer))
+        return
+    if state.done or not (state.passes or state.barred):
+        yield state
+        return
+    turns = [state]
+    while not (later := _after(turns[-1], PASS)).done:
+        turns.append(later)
+    moves = [(turn, action) for turn in turns for action in turn.legal_actions()]
+    for turn, action in moves:
+        if action >= FIRST_HINT:  # it lifts every bar, and moves no card
+            yield _after(turn, action)
+            return
+    yield later
+    offers = [_after(turn, action) for turn, action in moves if action >= FIRST_OFFER]
+    for offer in offers:
+        yield from (_after(offer, accept) for accept in offer.legal_actions()[1:])
+    if state.passes and may_restart:
+        # Any move but a pass starts the run anew, and so lets the other seats act.
+        restarts = [_after(offers[0], REJECT)] if offers else [_after(turn, DOWN) for turn in turns]
+        for restart in restarts:
+            yield from _openings(restart, may_restart=False)
+
+
+def _traded(state: State, trades: list[tuple[int, int]]) -> State:
+    state = state.clone()
+    for left, right in trades:
+        while state.player != left // 3:
+            state.apply(PASS)
+        state.apply_all([FIRST_OFFER + 3 + left % 3, FIRST_ACCEPT + right % 3])
+    return _passed_out(state)

@@ -1,0 +1,88 @@
+"""The bytes of states and views, which pickles hold too. docs/formats.md has the layout.
+
+Bytes hold a start and the actions since, and are loaded by replaying them under the rules. So
+whatever loads is a position that the game can reach.
+"""
+
+from __future__ import annotations
+
+import functools
+import json
+import struct
+import zlib
+from typing import Any
+
+from airparade._core import Game, State, load
+from airparade._rng import Rng
+from airparade._view import View
+from airparade.errors import AirParadeError, DamagedData
+
+MAGIC = b"AIRP"
+VERSION = 1
+MAX_BYTES = 4_000_000
+_HEADER = struct.Struct("<4sBBBBHH")
+_NOBODY = 255
+
+
+@functools.lru_cache(maxsize=64)
+def _write_game(game: Game) -> bytes:
+    return json.dumps([game.name, game.changed_options], separators=(",", ":")).encode()
+
+
+@functools.lru_cache(maxsize=64)
+def _read_game(text: bytes) -> Game:
+    name, options = json.loads(text)
+    return load(name, **options)
+
+
+def to_bytes(table: State | View) -> bytes:
+    # A view is stored as one fixed sample of it, which by construction tells nothing more.
+    state = table.sample(Rng(0)) if isinstance(table, View) else table.clone()
+    root = state.at_turn(0)
+    deal = root._deal()
+    start = root.to_text().encode() if deal is None else deal
+    game = _write_game(state.game)
+    header = _HEADER.pack(
+        MAGIC,
+        VERSION,
+        _NOBODY if table.seat is None else table.seat,
+        _NOBODY if deal is None else root.player,
+        state.done,
+        len(game),
+        len(start),
+    )
+    body = header + game + start + bytes(state.actions)
+    return body + zlib.crc32(body).to_bytes(4, "little")
+
+
+def from_bytes(data: bytes | bytearray | memoryview) -> Any:
+    """The State or View that `to_bytes` stored, with its game and its history."""
+    if not isinstance(data, bytes | bytearray | memoryview):
+        raise TypeError(f"expected bytes, not {type(data).__name__}")
+    if memoryview(data).nbytes > MAX_BYTES:
+        raise DamagedData(f"a state has {MAX_BYTES:,} bytes at most")
+    data = bytes(data)
+    if not data.startswith(MAGIC) or len(data) < _HEADER.size + 4:
+        raise DamagedData("these bytes are not a state or a view, or are cut short")
+    _, version, seat, first, done, game_size, start_size = _HEADER.unpack_from(data)
+    if version > VERSION:
+        raise DamagedData(
+            f"these bytes have format version {version}: they are damaged, or from a newer release"
+        )
+    if zlib.crc32(data[:-4]).to_bytes(4, "little") != data[-4:]:
+        raise DamagedData("these bytes are damaged: their checksum is wrong")
+    body = data[_HEADER.size : -4]
+    start, actions = body[game_size : game_size + start_size], body[game_size + start_size :]
+    try:
+        if version != VERSION or len(start) != start_size:
+            raise DamagedData("the header does not fit the rest")
+        game = _read_game(body[:game_size])
+        if first == _NOBODY:
+            state = game.from_text(start.decode())
+        else:
+            state = game.new(deck=list(start), first=first)
+        state._replay(actions, bool(done))
+        return state if seat == _NOBODY else state.view(seat)
+    except (ValueError, TypeError, RecursionError) as error:
+        cause = error if isinstance(error, AirParadeError) else "their text cannot be read"
+        raise DamagedData(f"these bytes are damaged: {cause}") from None

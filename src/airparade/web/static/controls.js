@@ -1,0 +1,108 @@
+// What lies under the player's cards: the moves of a game, or the steps of a record.
+import { isTower, symbol } from "./cards.js";
+import { button, capitalised, element } from "./dom.js";
+
+const PROMPTS = {
+  play: "Choose a card to play.",
+  discard: "Choose a card to discard.",
+  offer: "Choose a card, and who to offer it to.",
+  accept: "Choose the card to hand back.",
+  down: "Put your hand down? You can make no more moves after that.",
+};
+
+export const movesOf = (scene, kind) => scene.legal.filter((move) => move.kind === kind);
+export const targetsOf = (scene, kind) => [...new Set(movesOf(scene, kind).map((move) => move.target))];
+
+export function chosenMove(scene, ui) {
+  return movesOf(scene, ui.mode).find((move) => ["slot", "target", "about"].every((part) => move[part] === ui[part]));
+}
+
+function confirmation(scene, ui, actions) {
+  const move = chosenMove(scene, ui);
+  return element("div", "buttons", [
+    button("Confirm", () => actions.move(move), { classes: "primary", disabled: !move || ui.busy }),
+    button("Cancel", actions.cancel),
+  ]);
+}
+
+function targetButtons(scene, ui, actions) {
+  return element("div", "buttons", targetsOf(scene, ui.mode).map((seat) =>
+    button(scene.names[seat], () => actions.choose({ target: seat }), { "aria-pressed": ui.target === seat })));
+}
+
+function hintPopover(scene, ui, actions) {
+  const choice = (about, label = about, classes = "") => button(label, () => actions.choose({ about }), {
+    classes, "data-key": `about-${about}`, "aria-pressed": ui.about === about,
+  });
+  const rows = isTower(scene) ? [scene.cards.map((card) => choice(card))] : [
+    Object.entries(scene.suits).map(([suit, name]) => choice(name, [symbol(suit), ` ${capitalised(name)}`], "suit")),
+    Array.from({ length: scene.ranks }, (_, rank) => choice(String(rank + 1))),
+  ];
+  const refused = ui.target != null && ui.about && !chosenMove(scene, ui);
+  return element("div", "popover", [
+    element("p", "prompt", refused ? "In this game a hint must match a card." : "Who gets the hint, and about what?"),
+    targetButtons(scene, ui, actions),
+    rows.map((row) => element("div", "buttons", row)),
+    confirmation(scene, ui, actions),
+  ], { role: "dialog", "aria-label": "Give a hint" });
+}
+
+function moveButtons(scene, ui, actions) {
+  const usable = (kind) => ({ disabled: ui.busy || !movesOf(scene, kind).length });
+  const start = (label, kind) => button(label, () => actions.start(kind), usable(kind));
+  const atOnce = (label, kind) => button(label, () => actions.move(movesOf(scene, kind)[0]), usable(kind));
+  const suggest = button("Suggest a move", actions.suggest, { disabled: ui.busy || !scene.legal.length });
+  if (!isTower(scene)) {
+    return [start("Play card", "play"), start("Give hint", "hint"), start("Discard card", "discard"), suggest];
+  }
+  if (movesOf(scene, "reject").length) return [start("Accept", "accept"), atOnce("Reject", "reject"), suggest];
+  return [start("Offer card", "offer"), start("Give hint", "hint"), atOnce("Pass", "pass"), start("Put down", "down"), suggest];
+}
+
+function status(scene, ui) {
+  if (ui.busy && ui.thinking) return "Looking for the best move…";
+  if (scene.player !== scene.seat) return `${scene.names[scene.player]}’s turn`;
+  return scene.offer ? `${scene.names[scene.offer[0]]} offers you the raised card.` : "Your turn";
+}
+
+function gameControls(scene, ui, actions) {
+  if (scene.done) {
+    return [element("p", "prompt", "The game is over."), element("div", "buttons", button("Show the result", actions.showEnd))];
+  }
+  if (ui.mode === "hint") return hintPopover(scene, ui, actions);
+  if (!ui.mode) return [element("p", "prompt", status(scene, ui)), element("div", "buttons", moveButtons(scene, ui, actions))];
+  const refused = ui.slot != null && (ui.mode !== "offer" || ui.target != null) && !chosenMove(scene, ui);
+  return [
+    element("p", "prompt", refused ? "They have held that card, or just rejected it." : PROMPTS[ui.mode]),
+    ui.mode === "offer" && targetButtons(scene, ui, actions),
+    confirmation(scene, ui, actions),
+  ];
+}
+
+function recordControls(scene, actions) {
+  const step = (label, turn) => button(label, () => actions.seek({ turn }), {
+    disabled: turn === scene.turn || turn < 0 || turn > scene.turns,
+  });
+  const menu = (name, label, options, chosen) => element("select", "",
+    options.map(([value, text]) => element("option", "", text, { value, selected: value === chosen })),
+    { "aria-label": label, "data-key": name, onchange: (event) => actions.seek({ [name]: event.target.value }) });
+  const seats = [["", "All cards"], ...scene.names.map((name, seat) => [seat, `As ${name} saw it`])];
+  const games = Array.from({ length: scene.games }, (_, index) => [index + 1, `Game ${index + 1}`]);
+  return [
+    element("p", "prompt", `Move ${scene.turn} of ${scene.turns}`),
+    element("input", "", [], {
+      type: "range", min: 0, max: scene.turns, value: scene.turn, "aria-label": "Move", "data-key": "turn",
+      onchange: (event) => actions.seek({ turn: event.target.value }),
+    }),
+    element("div", "buttons", [
+      step("Start", 0), step("Back", scene.turn - 1), step("Next", scene.turn + 1), step("End", scene.turns),
+      menu("seat", "Seat", seats, scene.seat ?? ""),
+      scene.games > 1 && menu("game", "Game", games, scene.game),
+    ]),
+  ];
+}
+
+export function drawControls(scene, ui, actions) {
+  const content = scene.turns == null ? gameControls(scene, ui, actions) : recordControls(scene, actions);
+  return element("section", "controls", content, { "aria-label": "Controls" });
+}

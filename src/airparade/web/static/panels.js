@@ -1,0 +1,87 @@
+// What opens over the table: the overlays, the suggestions and the result.
+import { cardName, face, isTower } from "./cards.js";
+import { button, element, table } from "./dom.js";
+
+const ENDINGS = {
+  "perfect": "A perfect show!",
+  "out of booms": "That was the last boom.",
+  "out of turns": "The deck has run out.",
+  "stuck": "No further card can be played.",
+  "all passed or down": "Everyone has passed or is down.",
+};
+const panel = document.getElementById("panel");
+
+function open(title, content, buttons = []) {
+  const close = button("Close", () => panel.close(), { autofocus: !buttons.length });
+  const heading = element("h2", "", title, { id: "panel-title" });
+  panel.replaceChildren(element("div", "", [heading, content, element("div", "buttons", [buttons, close])]));
+  if (!panel.open) panel.showModal();
+}
+
+const closing = (action) => () => {
+  panel.close();
+  action();
+};
+
+function copiesGrid(scene, copies) {
+  const cell = (card) => element("span", `copies ${copies[card] ? "" : "none"}`,
+    [face(card), copies[card] && `×${copies[card]}`],
+    copies[card] ? { role: "img", "aria-label": `${cardName(scene, card)}: ${copies[card]}` } : { "aria-hidden": true });
+  const rows = isTower(scene) ? [scene.cards]
+    : Object.keys(scene.suits).map((suit) => scene.cards.filter((card) => card[0] === suit));
+  return element("div", "overlay", rows.map((row) => element("div", `ap-row ${rows.length > 1 ? "" : "ap-wrap"}`, row.map(cell))));
+}
+
+function percent(chance) {
+  if (chance === 0 || chance === 1) return `${100 * chance}%`;
+  return `${Math.min(99.9, Math.max(0.1, 100 * chance)).toFixed(1)}%`;
+}
+
+export function showOverlay(scene, seat, slot) {
+  const { overlays } = scene;
+  if (!overlays) return open("Choose a seat", element("p", "", "An overlay shows what one seat can tell."));
+  const note = (text) => element("p", "quiet", text);
+  if (seat == null) {
+    return open(isTower(scene) ? "The unseen cards" : "The deck",
+      [note("The copies that you have not seen. Your own hidden cards are among them."), copiesGrid(scene, overlays.deck)]);
+  }
+  const own = seat === scene.seat;
+  const whose = scene.names[seat] === "You" ? "Your" : `${scene.names[seat]}’s`;
+  open(`${whose} card ${slot + 1}`, [
+    note(own ? "The copies that fit every hint about it." : "What they can tell of it, as far as you know."),
+    own && overlays.playable && element("p", "", ["Chance that it is playable: ", element("b", "", percent(overlays.playable[slot]))]),
+    copiesGrid(scene, overlays.cards[seat][slot]),
+  ]);
+}
+
+function moveName(scene, { kind, slot, target, about }) {
+  const card = `card ${slot + 1}`;
+  return {
+    play: `Play ${card}`, discard: `Discard ${card}`, hint: `Hint ${scene.names[target]} ${about}`,
+    offer: `Offer ${card} to ${scene.names[target]}`, accept: `Accept, and hand back ${card}`,
+    reject: "Reject", pass: "Pass", down: "Put down",
+  }[kind];
+}
+
+export function showSuggestions(scene, moves, makeMove) {
+  open(`Suggested: ${moveName(scene, moves[0])}`, [
+    element("div", "buttons", button("Make this move", closing(() => makeMove(moves[0])), { classes: "primary" })),
+    table(["Move", "Expected score"], moves.map((move) => [moveName(scene, move), move.score.toFixed(2)])),
+  ]);
+  panel.querySelector(".primary").focus();
+}
+
+export function showEnd(scene, recordUrl, { newGame, stepThrough }) {
+  const points = (scene.points ?? []).map(({ hand, bonus }, seat) => [
+    scene.names[seat], scene.hands[seat].map((slot) => face(slot.card, "ap-small")), hand, bonus, hand + bonus,
+  ]);
+  open(ENDINGS[scene.end], [
+    element("div", "final", isTower(scene) ? `${scene.score} points` : `${scene.score} / ${scene.max_score}`),
+    isTower(scene) && table(["Player", "Cards", "Hand", "Bonus", "Total"], points),
+    element("p", "quiet", `${scene.turn} moves, seed ${scene.seed}`),
+  ], [
+    button("Play again", closing(newGame), { classes: "primary" }),
+    button("Step through", closing(stepThrough)),
+    element("a", "button", "Download record", { href: recordUrl, download: true }),
+  ]);
+}
