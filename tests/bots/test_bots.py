@@ -1,0 +1,113 @@
+import pickle
+import runpy
+
+import pytest
+from hypothesis import given
+
+import airparade as ap
+from support import ROOT, every_game, finished, halfway
+from support.twins import any_settings, mid_games, seeds
+
+COMPILED = [ap.bot(name) for name in ("tips", "hat", "trader")]
+
+
+@given(any_settings, seeds)
+def test_bots_finish_any_game_beside_any_partner(setting, seed):
+    game, rng = ap.load(setting[0], **setting[1]), ap.Rng(seed)
+    bots = [bot for bot in COMPILED if bot.plays(game)]
+    mixed = [rng.choice([*bots, "random", "random-safe"]) for _ in range(game.players)]
+    for team in *bots, mixed:
+        assert game.new(seed).play_out(team, rng).done
+
+
+@given(mid_games())
+def test_bots_move_legally_in_any_position(twins):
+    state = twins[0]
+    set_up = state.game.from_text(state.to_text())
+    for bot in COMPILED:
+        if bot.plays(state.game) and not state.done:
+            assert bot(state.view(), ap.Rng(0)) in state.legal_actions()
+            assert bot(set_up.view(), ap.Rng(0)) in state.legal_actions()
+
+
+@pytest.mark.parametrize("bot", ["tips", "hat"])
+def test_a_bare_view_gives_the_move_that_a_running_memory_gives(bot):
+    end = finished(ap.load("hanabi", players=4), 1, bot)
+    again = [ap.bot(bot)(end.at_turn(turn).view(), ap.Rng(0)) for turn in range(end.turn)]
+    assert tuple(again) == end.actions
+
+
+@pytest.mark.parametrize(
+    ("bot", "name", "players", "games", "least"),
+    [
+        ("tips", "air-parade", 4, 2000, 20),
+        ("tips", "hanabi", 2, 2000, 20),
+        ("tips", "hanab-live", 6, 2000, 20),
+        ("hat", "hanabi", 2, 2000, 22.5),
+        ("hat", "hanabi", 3, 2000, 24.7),
+        ("hat", "hanabi", 4, 2000, 24.9),
+        ("hat", "hanabi", 5, 5000, 24.9),
+        ("hat", "air-parade", 4, 2000, 24.9),
+        ("trader", "tower", 4, 500, 6.5),
+        ("trader", "tower", 8, 100, 8),
+    ],
+)
+def test_strength(bot, name, players, games, least):
+    assert ap.simulate(ap.load(name, players=players), bot, games, seed=4242).mean > least
+
+
+def test_search_beats_its_blueprint():
+    search = ap.bot("search", rollouts=600, hands=2000)
+    comparison = ap.compare(ap.load("hanabi", suits=3, hand_size=3), [search, "tips"], "tips", 60)
+    assert comparison.difference > 2 * comparison.stderr
+
+
+@every_game
+def test_search_repeats_on_any_threads_within_its_budget(game):
+    view = halfway(game).view()
+    one, three = (ap.bot("search", rollouts=200, hands=20, threads=n) for n in (1, 3))
+    estimates = one.evaluate(view, ap.Rng(1))
+    assert estimates == three.evaluate(view, ap.Rng(1))
+    assert sorted(estimate.action for estimate in estimates) == view.legal_actions()
+    assert sum(estimate.rollouts for estimate in estimates) <= 200
+
+
+def test_search_drops_hopeless_moves_and_needs_a_clear_gain():
+    view = halfway(ap.load("hanabi"), 2, "hat").view()
+    estimates = ap.bot("search", blueprint="hat", rollouts=600, hands=50, margin=25).evaluate(
+        view, ap.Rng(0)
+    )
+    assert estimates[0].action == ap.bot("hat")(view, ap.Rng(0))
+    assert estimates[-1].rollouts < estimates[0].rollouts
+
+
+@pytest.mark.parametrize(("name", "games"), [("air-parade", 4), ("tower", 60)])
+def test_ismcts_beats_random(name, games):
+    comparison = ap.compare(ap.load(name), ap.bot("ismcts", iterations=300), "random", games)
+    assert comparison.difference > 2 * comparison.stderr
+
+
+@pytest.mark.parametrize(("name", "games"), [("air-parade", 12), ("tower", 40)])
+def test_the_example_search_beats_random(name, games):
+    example = runpy.run_path(ROOT / "examples" / "ismcts.py")["ismcts"]
+    result = ap.simulate(ap.load(name), example, games)
+    assert result.mean - 2 * result.stderr > ap.simulate(ap.load(name)).mean
+
+
+@pytest.mark.parametrize("name", ap.BOTS)
+def test_bots_pickle_and_refuse_to_move_out_of_turn(name):
+    bot = pickle.loads(pickle.dumps(ap.bot(name)))
+    assert bot.name == name
+    with pytest.raises(ap.IllegalAction, match="seat 0 is to move"):
+        bot(ap.load("tower" if name == "trader" else "hanabi").new(0).view(1), ap.Rng(0))
+
+
+def test_trader_takes_a_card_that_makes_a_triple_and_keeps_one_that_it_has():
+    game = ap.load("tower", players=3, hints=2)
+    state = game.new(deck="ABC AAB CDD | BCD")
+    state.apply_all(["hint right A", "pass", "pass", "offer right 0"])
+    action, reason = ap.bot("trader").explain(state.view())
+    assert game.describe(action) == "accept 2" and reason.endswith(".")
+    state = game.new(deck="BBC AAA CDD | BCD")
+    state.apply_all(["hint right A", "pass", "pass", "offer right 2"])
+    assert game.describe(ap.bot("trader")(state.view(), ap.Rng(0))) == "reject"

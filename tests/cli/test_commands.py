@@ -1,0 +1,156 @@
+import io
+import json
+import os
+import pty
+import subprocess
+import sys
+
+import pytest
+
+import airparade as ap
+from airparade.cli import run
+from support import DATA, finished, python
+
+SITE = DATA / "hanab-live.json"
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    def call(line, *more, stdin=b"", status=0):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin), "utf-8"))
+        assert run([*line.split(), *map(str, more)]) == status
+        return capsys.readouterr()
+
+    return call
+
+
+def test_the_main_job():
+    lines = python("-m", "airparade", "simulate", "--games", "1000000").splitlines()
+    assert "1,000,000 games" in lines[0] and "±" in lines[1] and "#" in lines[2]
+    assert lines[-1].endswith("moves a second")
+
+
+def test_simulate_as_json(cli):
+    flags = "--game hanabi --players 3 --no-empty-hints --bot tips,hat,tips --games 50 --seed 1"
+    found = json.loads(cli(f"simulate {flags} --threads 2 --json --compare tips").out)
+    wanted = ap.compare(ap.load("hanabi", players=3), ["tips", "hat", "tips"], "tips", 50, 1)
+    assert (found["mean"], found["stderr"]) == (wanted.policy.mean, wanted.policy.stderr)
+    assert (found["games"], found["difference"]) == (50, wanted.difference)
+    assert "by seat" in cli("simulate --game tower --ring --bot search --rollouts 9 --games 1").out
+
+
+def test_a_long_run_at_a_terminal_shows_progress():
+    screen, terminal = pty.openpty()
+    command = [sys.executable, "-m", "airparade", "simulate", "--bot", "hat", "--games", "9000000"]
+    with subprocess.Popen(command, stderr=terminal, env={**os.environ, "TERM": "xterm"}) as child:
+        os.close(terminal)
+        shown = b""
+        try:
+            while b"playing" not in shown:
+                shown += os.read(screen, 1000)
+        finally:
+            child.kill()
+            os.close(screen)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("simulate --players 9", "players must be from 2 to 6"),
+        ("simulate --playrs 3", "--players"),
+        ("simulate --games many", "not a valid integer"),
+        ("simulate --bot hats", "did you mean 'hat'"),
+        ("simulate --ring", "unknown air-parade option"),
+        ("simulate --record /no/such/folder/file", "cannot write"),
+        ("simulat", "simulat"),
+        ("solve --deck R5,R5", "2 copies of R5"),
+        ("solve --turn 3", "needs a record"),
+        ("replay no-such-file", "no-such-file: No such file"),
+        ("replay", "holds no game"),
+        ("play --bot tips,hat", "name one bot, or 3"),
+        ("bench --only nothing", "no row"),
+        ("serve --port 70000", "70000"),
+    ],
+)
+def test_bad_input_gets_one_line_and_status_2(cli, line, cause):
+    out, err = cli(line, status=2)
+    assert not out and cause in err and err.count("\n") == 1
+
+
+def test_solve(cli):
+    found = json.loads(cli("solve --game hanabi --seed 3 --json").out)
+    state = ap.load("hanabi").new(3)
+    state.apply_all(found["moves"])
+    assert (found["score"], found["proven"]) == (state.score, True)
+    assert cli("solve --game tower --players 3 --deck AABBBACCC").out.endswith("13 (proven)\n")
+    assert "best score" in cli("solve --turn 50", SITE).out
+
+
+def test_bench(cli, tmp_path):
+    pytest.importorskip("pyspiel"), pytest.importorskip("matplotlib")
+    flags = "bench --seconds 0 --only clone --chart"
+    rows = json.loads(cli(flags, tmp_path / "chart.svg", "--json").out)["rows"]
+    assert [row["ratio"] > 0 for row in rows] == [True, True]
+    assert (tmp_path / "chart.svg").read_text().startswith("<?xml")
+
+
+def test_bench_without_peers(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyspiel", None)
+    assert cli("bench --seconds 0 --only marginals").out.splitlines()[3].split()[-3:] == [
+        "-",
+        "-",
+        "1",
+    ]
+
+
+def test_replay(cli):
+    record = ap.read_record(SITE)
+    end = record.replay()
+    assert f"{end.turn}. {end.last_move.tell(record.names)}" in cli("replay", SITE).out
+    found = json.loads(cli("replay --json", stdin=SITE.read_bytes()).out)
+    facts = [found[key] for key in ("score", "cards_played", "turns", "hints", "booms", "done")]
+    assert facts == [end.score, sum(end.piles), end.turn, end.hints, end.booms, True]
+    seen = cli("replay --turn 9 --seat jen", SITE).out
+    assert record.replay(9).view(1).show(record.names) in seen and "playable" in seen
+    assert "the best falls from 25 to 24" in cli("replay --review --seconds 0.1", SITE).out
+    assert json.loads(cli("replay --to hanab-live", SITE).out) == json.loads(SITE.read_text())
+    assert "turn must be" in cli("replay --turn 999", SITE, status=2).err
+
+
+def test_replay_goes_through_folders_and_past_bad_games(cli, tmp_path):
+    (tmp_path / "a.JSON").write_text(SITE.read_text()[:500])
+    (tmp_path / "notes.txt").write_text("not a game")
+    (tmp_path / "more").mkdir()
+    cli("simulate --game tower --games 3 --record", tmp_path / "more" / "b.jsonl")
+    out, err = cli("replay --json", tmp_path, SITE, status=2)
+    assert [json.loads(line)["index"] for line in out.splitlines()] == [1, 2, 3, 1]
+    assert err.count("\n") == 1 and "a.JSON, game 1: the JSON is cut off" in err
+    cli("replay --to airparade -o", tmp_path / "notes.txt", tmp_path, status=2)
+    assert (tmp_path / "notes.txt").read_text() == "not a game"
+
+
+def test_names_are_shown_as_text(cli):
+    names = ["\x1b[2J\x9b", "[bold]b[/] :smile:", "\ud800\n"]
+    record = ap.Record(ap.read_record(SITE).replay(), names).to_json().encode()
+    out = cli("replay --turn 5 --seat 0", stdin=record).out
+    assert out.replace("\n", "").isprintable() and "\\x1b[2J" in out and names[1] in out
+
+
+def test_play_with_typed_moves(cli, tmp_path):
+    typed = ["HINT Jen Blue", "history", "undo", "overlay", "overlay sue", "overlay deck", "dance"]
+    typed += ["hint you 1", "", "Play 2", f"save {tmp_path / 'game.json'}", "quit"]
+    out = cli("play --seed 1", stdin="\n".join(typed).encode()).out
+    for shown in "You hint Jen blue", "% playable", "Sue, slot 3:", "deck: ", "not an action":
+        assert shown in out
+    moves = ap.read_record(tmp_path / "game.json").replay().history
+    assert [(move.kind, move.slot) for move in moves if move.player == 0] == [("play", 2)]
+
+
+@pytest.mark.parametrize("name", ["hanabi", "tower"])
+def test_play_a_whole_game(cli, name):
+    game = ap.load(name)
+    end = finished(game, 5)
+    typed = [game.describe(move.action) for move in end.history if move.player == 1]
+    text = "\n".join(typed).replace("left", "Terry").replace("right", "Jen").replace("+1", "Terry")
+    out = cli(f"play --game {name} --seed 5 --seat 1", stdin=text.encode()).out
+    assert f"Game over: score {end.score}" in out

@@ -1,0 +1,79 @@
+import gc
+import pickle
+
+from hypothesis import assume, given
+
+import airparade as ap
+from support.twins import mid_games, seeds
+
+BOTS = [ap.bot(name) for name in ("random", "random-safe", "tips", "hat", "trader")]
+SEARCHES = [ap.bot("search", rollouts=40, hands=10), ap.bot("ismcts", iterations=20)]
+
+
+def with_hidden_cards_permuted(state, seat, rng):
+    """Deal again with unseen cards swapped and make the same moves. It uses no view."""
+    game, start = state.game, state.at_turn(0)
+    if game.name == "tower":
+        deck = [*sum(start.hands, ()), *start.pocket]
+        sides = {(seat + step) % game.players for step in (-1, 1)}
+        sides = sides if game.options["ring"] else sides & {seat - 1, seat + 1}
+        holders = dict(zip(sum(state.card_numbers, ()), sum(state.holders, ()), strict=True))
+        hidden = [card for card in range(len(deck)) if not sides & holders.get(card, set())]
+    else:
+        deck, top = [*sum(start.hands, ()), *start.deck], game.players * game.hand_size
+        hidden = list(range(seat * game.hand_size, (seat + 1) * game.hand_size))
+        for move in state.history:
+            if move.slot is not None and move.player == seat:
+                hidden = hidden[: move.slot] + hidden[move.slot + 1 :] + [top] * (top < len(deck))
+            top += move.slot is not None
+        hidden += range(top, len(deck))
+    twin = state
+    for _ in range(12 if hidden else 0):
+        other, one, two = deck.copy(), rng.choice(hidden), rng.choice(hidden)
+        other[one], other[two] = other[two], other[one]
+        candidate = game.new(deck=other, first=start.player)
+        try:
+            candidate.apply_all(state.actions)
+        except ap.IllegalAction:
+            continue
+        if (candidate.history, candidate.end) == (state.history, state.end):
+            deck, twin = other, candidate
+    return twin
+
+
+@given(mid_games(), seeds)
+def test_what_a_seat_cannot_see_changes_nothing_for_it(twins, seed):
+    state = twins[0]
+    seat = state.player if seed % 3 else seed % state.game.players
+    twin = with_hidden_cards_permuted(state, seat, ap.Rng(seed))
+    assume(twin != state)
+    one, other = state.view(seat), twin.view(seat)
+    assert one == other
+    for read in (
+        ap.View.to_bytes,
+        ap.View.key,
+        ap.View._position_bytes,
+        ap.View._repr_html_,
+        ap.View.legal_actions,
+        pickle.dumps,
+        str,
+        lambda view: view.observation().tolist(),
+        lambda view: view.sample(ap.Rng(seed)),
+    ):
+        assert read(one) == read(other)
+    assert (state.observation(seat) == twin.observation(seat)).all()
+    if one.legal_actions():
+        bots = [bot for bot in BOTS if bot.plays(state.game)]
+        for bot in bots + SEARCHES * (state.game.players < 7):
+            assert bot(one, ap.Rng(seed)) == bot(other, ap.Rng(seed))
+
+
+@given(mid_games())
+def test_a_view_is_a_snapshot_without_a_way_back(twins):
+    state = twins[0]
+    view = state.view(0)
+    data = view.to_bytes()
+    state.copy_from(state.game.new(99))
+    assert view.to_bytes() == data and ap.from_bytes(data) == view
+    assert not any(isinstance(held, ap.State) for held in gc.get_referents(view))
+    assert not any(hasattr(view, name) for name in ("deck", "pocket", "to_text"))

@@ -1,0 +1,85 @@
+"""Break each end-of-game and token rule in a copy of the core, and see that the tests notice.
+
+Run `python tests/mutate.py` with the package installed. It takes a few minutes.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import airparade as ap
+
+ROOT = Path(__file__).resolve().parents[1]
+MOVES, TOWER = "parade/moves.pxd", "tower/moves.pxd"
+MUTANTS = [
+    ("no change, which must pass", MOVES, "return PLAYING", "return PLAYING"),
+    ("the last boom ends nothing", MOVES, "unlikely(pos.booms == 0)", "False"),
+    ("a perfect score ends nothing", MOVES, "unlikely(pos.playable == 0)", "False"),
+    ("the last round is a turn short", MOVES, "pos.turns_left == 0", "pos.turns_left == 1"),
+    ("a stuck game goes on", MOVES, "return STUCK", "return PLAYING"),
+    ("every game ends when stuck", MOVES, "unlikely(rules.end_when_stuck) and ", ""),
+    ("finished seats count as in reach", MOVES, "range(pos.turns_left, rules", "range(6, rules"),
+    (
+        "the last boom always scores 0",
+        "parade/position.pxd",
+        " and not rules.keep_score_on_boom",
+        "",
+    ),
+    (
+        "the last boom never scores 0",
+        "parade/position.pxd",
+        "not rules.keep_score_on_boom",
+        "False",
+    ),
+    ("a misplay is free", MOVES, "pos.booms -= played - scored", "pass"),
+    ("a hint is free", MOVES, "pos.hints -= 1", "pass"),
+    ("hints need no token", MOVES, "pos.hints > 0", "1"),
+    ("a discard brings no token", MOVES, "(played ^ 1) | ", ""),
+    ("tokens pass the maximum", MOVES, "earns_hint & (pos.hints < rules.hints)", "earns_hint"),
+    ("a finished suit brings no token", MOVES, "scored & rules.returns_hint[code]", "0"),
+    ("a misplayed 5 brings a token", MOVES, "scored & rules.returns", "played & rules.returns"),
+    ("discards at the maximum", MOVES, "all_if(pos.hints < rules.hints)", "all_if(1)"),
+    ("Tower ends a pass early", TOWER, "pos.passes >= pop", "pos.passes + 1 >= pop"),
+    ("Tower's passes never start anew", TOWER, "(pos.passes + 1) * (", "pos.passes + ("),
+    ("Tower's seats never go down", TOWER, "up = seats_that_stay_up(rules, pos)", "up = pos.up"),
+    ("Tower's hints are free", TOWER, "pos.hints[seat] -= 1", "pass"),
+]
+BUILD = """
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+module = Extension("airparade._kernels_baseline", ["airparade/_kernels_baseline.pyx"],
+                   include_dirs=["airparade/include"], extra_compile_args=["-O1", "-g0"])
+setup(ext_modules=cythonize([module], force=True), packages=[], script_args=["build_ext", "-if"])
+"""
+
+
+def tests_fail(file, right, wrong):
+    with tempfile.TemporaryDirectory() as folder:
+        package = shutil.copytree(Path(ap.__file__).parent, Path(folder, "airparade"))
+        shutil.copy(ROOT / "src/airparade/_kernels_baseline.pyx", package)
+        rule = package / "engine" / file
+        assert rule.read_text().count(right) == 1, right
+        rule.write_text(rule.read_text().replace(right, wrong))
+        subprocess.run([sys.executable, "-c", BUILD], cwd=folder, check=True, capture_output=True)
+        tests = [
+            f"tests/core/test_{name}.py"
+            for name in ("parade_rules", "tower_rules", "against_reference")
+        ]
+        env = {**os.environ, "PYTHONPATH": folder, "AIRPARADE_KERNELS": "baseline"}
+        command = [sys.executable, "-m", "pytest", "-xq", "-n0", *tests]
+        run = subprocess.run(
+            command, cwd=ROOT, env=env, capture_output=True, text=True, timeout=300
+        )
+        return next((line for line in run.stdout.splitlines() if line.startswith("FAILED")), None)
+
+
+if __name__ == "__main__":
+    unexpected = 0
+    for name, file, right, wrong in MUTANTS:
+        failure = tests_fail(file, right, wrong)
+        print(f"{name}: {failure.split()[1] if failure else 'the tests pass'}", flush=True)
+        unexpected += bool(failure) != (right != wrong)
+    sys.exit(unexpected)

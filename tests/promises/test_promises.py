@@ -1,0 +1,139 @@
+"""What no release may break. Add to the stored samples and lists; never change what is there."""
+
+import json
+import pickle
+
+import pytest
+
+import airparade as ap
+from support import DATA, python
+from support.names import public_names, python_objects
+
+STORED = json.loads((DATA / "bytes-v1.json").read_text())
+LOADED = {name: ap.from_bytes(bytes.fromhex(it["bytes"])) for name, it in STORED.items()}
+
+
+@pytest.mark.parametrize(
+    ("name", "seed", "first", "cards"),
+    [
+        (
+            "air-parade",
+            7,
+            1,
+            "Y1Y3G2K2K1B1R4R1G3Y2R1Y1G1B3G4Y3Y4K4R3K3G4K2G1B1R3"
+            "R5G3K5G1R4B3R2G5B2K1B1Y4B2R2B5B4R1K4Y5G2K3K1Y1Y2B4",
+        ),
+        (
+            "hanabi",
+            0,
+            0,
+            "G2W4B2R2R2G4B1W2B1B3W2R3Y1B1G5Y4W1B3W4Y3W1R1R4B4Y4"
+            "Y2R4R5G1B2R3G3G2R1R1Y5W1Y2G3B5B4W3G1W3Y3Y1Y1W5G1G4",
+        ),
+        (
+            "hanab-live",
+            18446744073709551615,
+            0,
+            "P3B5B4P4Y3R4B2G1P1G2Y1Y2Y4R1P1P2G1B2R1G4P2G3Y1B1Y4"
+            "R1B4R3Y2G4R2G5P5B3Y1Y5B3Y3B1R2G3P1P3G1R4P4R3G2R5B1",
+        ),
+        ("tower", 7, 0, "DDBEEADACBABCEC"),
+    ],
+)
+def test_a_seed_gives_the_same_deal(name, seed, first, cards):
+    state = ap.load(name).new(seed)
+    rest = state.pocket if name == "tower" else state.deck
+    assert (state.player, "".join(sum(state.hands, ()) + rest)) == (first, cards)
+
+
+def test_a_seed_gives_the_same_numbers_and_games():
+    assert (ap.Rng(7).next(), ap.game_seed(7, 3)) == (310897161716143192, 7191089600892374490)
+    assert ap.simulate(ap.load(), "random", 8, seed=7).turns.tolist() == [
+        25,
+        27,
+        15,
+        14,
+        7,
+        32,
+        17,
+        12,
+    ]
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_stored_bytes_open_whole(name):
+    table = LOADED[name]
+    assert (table.key(), " ".join(map(str, table.actions))) == (
+        STORED[name]["key"],
+        STORED[name]["actions"],
+    )
+    assert isinstance(table, ap.View if name.endswith("view") else ap.State)
+
+
+def test_stored_records_open_whole():
+    parade, tower, set_up = ap.read_records(DATA / "records-v1.jsonl")
+    assert parade == ap.Record(LOADED["air-parade"], ["You", "Terry", "Jen", "Sue"])
+    assert tower == ap.Record(LOADED["tower"], abandoned=True)
+    assert set_up == ap.Record(LOADED["set-up"])
+
+
+def test_stored_pickles_open_whole():
+    stored, rng = pickle.loads((DATA / "pickle-v1.pkl").read_bytes()), ap.Rng(7)
+    assert {name: stored[name] for name in LOADED} == LOADED
+    assert stored["game"] == ap.load("tower", players=5, ring=True)
+    assert stored["rng"].next() == [rng.next(), rng.next()][1]
+    assert (stored["card"], stored["card"].identity) == ("P3", 22)
+    assert stored["history"] == LOADED["set-up"].history
+    assert stored["record"] == ap.Record(LOADED["set-up"], ["Terry", "Jen"])
+    assert (stored["bot"].name, stored["search"].rollouts, stored["ismcts"].iterations) == (
+        "hat",
+        77,
+        77,
+    )
+    assert stored["result"].summary()["games"] == len(stored["result"].scores) == 5
+    assert stored["solution"].score == ap.solve(LOADED["set-up"], 10).score
+
+
+def test_the_public_names_are_the_listed_ones():
+    for module in "pyspiel", "pettingzoo", "numba", "starlette":
+        pytest.importorskip(module)
+    listed, found = set((DATA / "public-names.txt").read_text().split()), set(public_names())
+    assert listed - found == set(), "these were promised"
+    assert found - listed == set(), "add these to tests/data/public-names.txt"
+
+
+def test_every_public_name_has_a_docstring():
+    docs = {name: value.__doc__ for name, value in python_objects()}
+    # A plain attribute may be described by its class.
+    described = {
+        name
+        for name in docs
+        if "." in name and "`{}`".format(name.split(".")[1]) in docs[name.split(".")[0]]
+    }
+    assert [name for name, doc in docs.items() if not doc and name not in described] == []
+
+
+def test_importing_loads_nothing_heavy():
+    script = "import sys, airparade; airparade.load().new(0); print(*sys.modules)"
+    loaded = {name.partition(".")[0] for name in python("-c", script).split()}
+    assert not loaded & {"click", "rich", "numba", "starlette", "distributed", "difflib", "json"}
+
+
+@pytest.mark.parametrize(
+    ("module", "peer", "extra"),
+    [
+        ("numba", "numba", "numba"),
+        ("adapters.pettingzoo", "pettingzoo", "pettingzoo"),
+        ("adapters.openspiel", "pyspiel", "openspiel"),
+    ],
+)
+def test_a_missing_extra_says_how_to_install_it(module, peer, extra):
+    script = f"""
+import sys
+sys.modules["{peer}"] = None
+try:
+    import airparade.{module}
+except ImportError as error:
+    print(error)
+"""
+    assert f'pip install ".[{extra}]"' in python("-c", script)

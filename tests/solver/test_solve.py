@@ -1,0 +1,123 @@
+import itertools
+from collections import Counter
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+import airparade as ap
+from support import every_game, finished, halfway
+from support.twins import mid_games, parade_settings, tower_settings
+
+
+def checked(state, seconds=60):
+    before, best = state.clone(), ap.solve(state, seconds)
+    assert state == before
+    before.apply_all(best.actions)
+    assert before.done and before.score == best.score <= best.upper_bound
+    assert best.proven == (best.score == best.upper_bound)
+    return best
+
+
+def brute_force(model, known):
+    """The reference's best score. All hints are alike once every card is known."""
+    if model.done:
+        return model.score
+    cards = tuple(tuple(sorted(held.card for held in hand)) for hand in model.hands)
+    key = cards, model.player, model.hints, model.booms, len(model.deck)
+    key += tuple(model.piles.values()), len(model.had_last_turn)
+    if key not in known:
+        legal = model.legal_actions()
+        cards = [action for action in legal if action < 2 * model.hand_size]
+        tried = legal[: len(cards) + 1]
+        known[key] = max(brute_force(model.after(action), known) for action in tried)
+    return known[key]
+
+
+@given(mid_games(parade_settings(2, 3, 3, always=("suits", "hand_size", "players", "hints"))))
+def test_parade_matches_brute_force(twins):
+    state, model = twins
+    assume(state.deck_size + state.game.players * state.game.hand_size <= 11)
+    best = checked(state)
+    assert best.proven and best.score == brute_force(model, {})
+
+
+def tower_brute_force(state, known):
+    if state.done:
+        return state.score
+    cards = state.card_numbers, state.holders
+    key = cards, state.player, state.up, state.passes, state.offer, state.barred, state.hints_left
+    if key not in known:
+        legal = state.legal_actions()
+        best = 0
+        for action in [a for a in legal if a < 12] + [a for a in legal if a >= 12][:1]:
+            state.apply(action)
+            best = max(best, tower_brute_force(state, known))
+            state.undo()
+        known[key] = best
+    return known[key]
+
+
+@given(mid_games(tower_settings(4, 1)), st.integers(0, 2))
+def test_tower_matches_brute_force(twins, passes):
+    state = twins[0]
+    for _ in range(passes):
+        if 0 in state.legal_actions():
+            state.apply(0)
+    seats, ring = state.game.players, state.game.options["ring"]
+    open_offers = sum(
+        state.up[seat] and state.up[other % seats] and other % seats not in holders
+        for seat in range(seats)
+        for other in (seat - 1, seat + 1)
+        for holders in state.holders[seat]
+        if ring or 0 <= other < seats
+    )
+    assume(open_offers <= 7)
+    best = checked(state)
+    assert best.proven and best.score == tower_brute_force(state, {})
+
+
+def test_the_table_of_best_scores_for_three_in_a_line():
+    def deals(deck, places):
+        if not places:
+            yield deck
+            return
+        for others in itertools.combinations(places[1:], 2):
+            chosen = {places[0], *others}
+            kind = 4 - len(places) // 3
+            placed = [kind if place in chosen else card for place, card in enumerate(deck)]
+            yield from deals(placed, [place for place in places if place not in chosen])
+
+    game = ap.load("tower", players=3)
+    solved = [checked(game.new(deck=deck)) for deck in deals([0] * 12, list(range(12)))]
+    assert all(best.proven for best in solved)
+    assert Counter(best.score for best in solved) == {6: 36, 7: 7524, 10: 7560, 13: 280}
+
+
+@pytest.mark.parametrize("players", [2, 3, 4, 5])
+def test_no_bot_beats_the_bound_on_full_deals(players):
+    game = ap.load("hanabi", players=players)
+    for seed in range(60):
+        assert checked(game.new(seed), 0.2).upper_bound >= finished(game, seed, "hat").score
+
+
+def test_a_deal_that_cannot_be_won():
+    game = ap.load("hanabi")
+    others = [card for card in game.cards if card != "R2" for _ in range(game.copies[card])]
+    best = checked(game.new(deck=sorted(others, key=lambda card: card.rank)))
+    assert (best.score, best.proven) == (24, True)
+
+
+@every_game
+def test_without_time_there_is_still_an_honest_answer(game):
+    hasty, patient = checked(game.new(1), 0), checked(game.new(1), 0.2)
+    assert not hasty.proven and hasty.score <= patient.score <= hasty.upper_bound
+    assert checked(finished(game)) == (finished(game).score, (), True, finished(game).score)
+
+
+def test_bad_arguments():
+    with pytest.raises(TypeError, match="needs a State"):
+        ap.solve(halfway(ap.load()).view())
+    for seconds in (-1, float("nan")):
+        with pytest.raises(ap.InvalidOption, match="seconds"):
+            ap.solve(ap.load().new(0), seconds)

@@ -1,0 +1,120 @@
+"""The core and the reference, side by side."""
+
+from hypothesis import strategies as st
+
+import airparade as ap
+from airparade import reference
+from airparade.reference import deduction
+
+seeds = st.integers(0, 2**64 - 1)
+_FLAGS = ("empty_hints", "discard_at_max_hints", "suit_returns_hint", "keep_score_on_boom")
+_FLAGS += ("end_when_stuck", "random_first")
+
+
+def _loads(setting):
+    try:
+        ap.load(setting[0], **setting[1])
+    except ap.InvalidOption:
+        return False
+    return True
+
+
+def parade_settings(suits=6, hand_size=6, players=6, always=()):
+    numbers = {
+        "players": st.integers(2, players),
+        "hand_size": st.integers(1, hand_size),
+        "suits": st.integers(1, suits),
+        "ranks": st.integers(1, 5),
+        "hints": st.integers(0, 9),
+        "booms": st.integers(1, 4),
+    }
+    required = {name: numbers.pop(name) for name in always}
+    flags = dict.fromkeys(_FLAGS, st.booleans())
+    options = st.fixed_dictionaries(required, optional=numbers | flags)
+    return st.tuples(st.sampled_from(["air-parade", "hanabi", "hanab-live"]), options).filter(
+        _loads
+    )
+
+
+def tower_settings(players=20, hints=3):
+    options = {
+        "players": st.integers(3, players),
+        "ring": st.booleans(),
+        "hints": st.integers(0, hints),
+        "pocket": st.booleans(),
+    }
+    return st.tuples(st.just("tower"), st.fixed_dictionaries(options))
+
+
+any_settings = parade_settings() | tower_settings()
+# Small enough for the reference to list every hand.
+small_settings = parade_settings(3, 3, always=("suits", "hand_size")) | tower_settings(3)
+
+
+def new_twins(setting, seed, deck=None, first=None):
+    name, options = setting
+    state = ap.load(name, **options).new(seed, deck, first)
+    if name == "tower":
+        return state, reference.Tower(seed, deck, **options)
+    return state, reference.Parade(name, seed, deck, first, **options)
+
+
+def lively_action(state, rng):
+    """A move that keeps a game going: a good play if there is one, and seldom a way to end it."""
+    legal, size = state.legal_actions(), state.game.hand_size
+    if state.game.name == "tower":
+        return rng.choice([action for action in legal if action > 1 or not rng.below(8)] or legal)
+    hand = state.hands[state.player]
+    good = [size + slot for slot, card in enumerate(hand) if state.playable >> card.identity & 1]
+    others = [action for action in legal if not size <= action < 2 * size]
+    return rng.choice(good if good and rng.below(4) else others or legal)
+
+
+@st.composite
+def mid_games(draw, settings=any_settings):
+    """A state at any turn of a lively game, with the reference at the same turn."""
+    seed = draw(seeds)
+    state, model = new_twins(draw(settings), seed)
+    rng = ap.Rng(seed)
+    while not state.done:
+        state.apply(lively_action(state, rng))
+    state = state.at_turn(rng.below(state.turn + 1))
+    for action in state.actions:
+        model.apply(action)
+    return state, model
+
+
+def assert_same(state, model):
+    game = state.game
+    assert (state.player, state.done, state.score) == (model.player, model.done, model.score)
+    assert state.legal_actions() == model.legal_actions()
+    assert state.legal_mask() == sum(1 << action for action in model.legal_actions())
+    assert state.hands == tuple(tuple(held.card for held in hand) for hand in model.hands)
+    assert state.masks == tuple(
+        tuple(game.mask(list(filter(held.could_be, model.identities))) for held in hand)
+        for hand in model.hands
+    )
+    (_assert_same_tower if game.name == "tower" else _assert_same_parade)(state, model)
+
+
+def _assert_same_parade(state, model):
+    assert (state.hints, state.booms) == (model.hints, model.booms)
+    assert state.piles == tuple(model.piles.values())
+    assert sorted(state.discards) == sorted(model.discards)
+    assert (list(state.deck), state.deck_size) == (model.deck, len(model.deck))
+    assert state.best_score == deduction.best_score(model)
+    for mask, holds in [
+        (state.playable, model.is_playable),
+        (state.useless, lambda card: deduction.is_useless(model, card)),
+        (state.last_copies, lambda card: deduction.is_last_copy(model, card)),
+    ]:
+        assert list(state.game.cards_in(mask)) == list(filter(holds, model.identities))
+
+
+def _assert_same_tower(state, model):
+    assert (list(state.scores), list(state.hints_left)) == (model.scores, model.hints)
+    assert {seat for seat, up in enumerate(state.up) if up} == model.up
+    assert (state.barred, state.passes) == (model.barred, model.passes)
+    assert state.offer == (model.offer and (model.offer[0], model.offer[2]))
+    assert list(state.pocket) == [physical.card for physical in model.pocket]
+    assert state.holders == tuple(tuple(one.held_by for one in hand) for hand in model.hands)

@@ -1,0 +1,225 @@
+"""Whole games in Chromium, by clicks. SCREENSHOTS=folder keeps pictures of them."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+import airparade as ap
+from support import DATA, finished
+
+playwright = pytest.importorskip("playwright.sync_api")
+expect = playwright.expect
+DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 844}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with playwright.sync_playwright() as driver:
+        found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+        path = next(filter(None, found), driver.chromium.executable_path)
+        if not Path(path).exists():
+            pytest.skip("Chromium is not installed")
+        yield driver.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def page(browser, address):
+    page, problems = browser.new_page(viewport=DESKTOP, reduced_motion="reduce"), []
+    page.on("console", lambda line: line.type == "error" and problems.append(line.text))
+    page.on("pageerror", lambda error: problems.append(str(error)))
+    page.on("request", lambda sent: sent.url.startswith(address) or problems.append(sent.url))
+    page.goto(address)
+    expect(page.locator(".ap-seat")).to_have_count(4)
+    yield page
+    page.close()
+    assert problems == []
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def card(page, seat, slot):
+    return page.locator(f"[data-key=card-{seat}-{slot}]")
+
+
+def picture(page, name):
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    if "SCREENSHOTS" in os.environ:
+        page.screenshot(path=Path(os.environ["SCREENSHOTS"]) / f"{name}.png")
+
+
+def deal(page, preset, seed, players=4, ring=False):
+    button(page, "New game").click()
+    page.locator("[name=preset]").select_option(preset)
+    page.locator("[name=players]").select_option(str(players))
+    if ring:
+        page.locator("[name=ring]").check()
+    page.locator("[name=seed]").fill(str(seed))
+    page.locator("[name=pace]").select_option("0")
+    picture(page, "setup")
+    button(page, "Deal").click()
+    expect(page.locator("#setup")).to_be_hidden()
+
+
+def wait_for_turn(page, turn):
+    expect(page.locator("main")).to_have_attribute("data-turn", str(turn), timeout=30_000)
+
+
+def click_move(page, move, names):
+    labels = {"play": "Play card", "discard": "Discard card", "hint": "Give hint"}
+    labels |= {"offer": "Offer card", "down": "Put down"}
+    button(page, labels.get(move.kind, move.kind.capitalize())).click()
+    if move.slot is not None:
+        card(page, move.player, move.slot).click()
+    if move.kind in ("hint", "offer"):
+        button(page, names[move.target]).click()
+    if move.about:
+        button(page, move.about.capitalize()).click()
+    if move.kind not in ("pass", "reject"):
+        button(page, "Confirm").click()
+
+
+def play_as_the_bots_do(page, game, seed, seat, name):
+    """The bots are deterministic, so the whole game is known beforehand."""
+    end, names = finished(game, seed), ["Terry", "Jen", "Sue", "Ada", "Bo"]
+    names.insert(seat, "You")
+    deal(page, game.name, seed, game.players, game.options.get("ring"))
+    own = [(turn, move) for turn, move in enumerate(end.history) if move.player == seat]
+    for turn, move in own:
+        wait_for_turn(page, turn)
+        if turn == own[len(own) // 2][0]:
+            page.reload()
+            wait_for_turn(page, turn)
+            picture(page, name)
+        click_move(page, move, names)
+    wait_for_turn(page, end.turn)
+    expect(page.locator(".final")).to_contain_text(str(end.score))
+    picture(page, f"{name}-end")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download record").click()
+    assert ap.read_record(download.value.path()).replay() == end
+    return end
+
+
+@pytest.mark.parametrize("screen", [DESKTOP, PHONE], ids=["desktop", "phone"])
+def test_a_whole_game_of_air_parade(page, screen):
+    page.set_viewport_size(screen)
+    play_as_the_bots_do(page, ap.load("air-parade"), 11, 0, f"parade-{screen['width']}")
+    button(page, "Step through").click()
+    expect(page.locator(".prompt")).to_contain_text("Move 0 of")
+
+
+@pytest.mark.parametrize(("ring", "screen"), [(False, DESKTOP), (True, DESKTOP), (False, PHONE)])
+def test_a_whole_game_of_tower(page, ring, screen):
+    page.set_viewport_size(screen)
+    game = ap.load("tower", players=5, ring=ring)
+    end = play_as_the_bots_do(page, game, 3, 2, f"tower-{ring}-{screen['width']}")
+    totals = page.locator("#panel td:last-child").all_inner_texts()
+    assert tuple(map(int, totals)) == end.scores
+
+
+def test_in_tower_only_the_neighbours_are_face_up_and_one_can_put_down(page):
+    deal(page, "tower", 1, players=6)
+    face_up = [seat.locator(".ap-type").count() for seat in page.locator(".ap-seat").all()]
+    assert face_up == [0, 0, 3, 0, 3, 0]
+    while not page.locator(".final").is_visible():
+        expect(page.locator(".final, .controls button:enabled").first).to_be_visible()
+        if button(page, "Reject").is_visible():
+            button(page, "Reject").click()
+        elif page.get_by_text("Your turn", exact=True).is_visible():
+            button(page, "Put down").click()
+            button(page, "Confirm").click()
+            expect(page.locator(".final")).to_be_visible(timeout=30_000)
+    expect(page.locator(".mine")).to_contain_text("down")
+
+
+def test_selecting_hinting_history_and_overlays(page):
+    state = ap.load("hanabi", players=3).new(5)
+    deal(page, "hanabi", 5, players=3)
+    expect(button(page, "Discard card")).to_be_disabled()
+    button(page, "Play card").click()
+    for slot, selected in (1, 1), (1, 0), (1, 1), (2, 1):
+        card(page, 0, slot).click()
+        expect(page.locator(".pick[aria-pressed=true]")).to_have_count(selected)
+        expect(button(page, "Confirm")).to_be_enabled(enabled=bool(selected))
+    button(page, "Cancel").click()
+
+    view = state.view(0)
+    card(page, 0, 0).click()
+    expect(page.locator("#panel")).to_contain_text(f"{view.chances(view.playable)[0]:.1%}")
+    picture(page, "overlay")
+    page.keyboard.press("Escape")
+    for opener, copies in (
+        (card(page, 1, 0), view.overlay(1, 0)),
+        (page.locator(".deck"), view.deck_overlay()),
+    ):
+        opener.click()
+        shown = page.locator(".copies:not(.none)").evaluate_all("all => all.map(c => c.ariaLabel)")
+        assert [int(label.split(": ")[1]) for label in shown] == list(copies.values())
+        button(page, "Close").click()
+    wait_for_turn(page, 0)
+
+    rank = state.hands[1][0].rank
+    matching = sum(held.rank == rank for held in state.hands[1])
+    for name in "Give hint", "Terry", str(rank):
+        button(page, name).click()
+    expect(page.locator(".lit")).to_have_count(matching)
+    expect(page.locator(".dark")).to_have_count(5 - matching)
+    picture(page, "hint")
+    button(page, "Confirm").dblclick()
+    wait_for_turn(page, 3)
+    page.locator(".last").click()
+    expect(page.locator(".history li")).to_have_count(3)
+    expect(page.locator(".history q")).to_have_count(2)
+    picture(page, "history")
+    page.locator(".last").click()
+    expect(page.locator(".history")).to_have_count(0)
+
+
+def test_the_keyboard_a_suggestion_and_the_rules(page):
+    deal(page, "hanabi", 2, players=2)
+    for key in "p", "2", "Enter":
+        page.keyboard.press(key)
+    wait_for_turn(page, 2)
+    button(page, "Suggest a move").press("Enter")
+    expect(page.locator("#panel")).to_contain_text("Expected score", timeout=60_000)
+    picture(page, "suggestion")
+    page.keyboard.press("Enter")
+    wait_for_turn(page, 4)
+    button(page, "Rules").press("Enter")
+    expect(page.locator("#rules")).to_be_visible()
+    picture(page, "rules")
+
+
+def test_a_record_from_any_seat_with_names_as_text(page, tmp_path):
+    data = json.loads((DATA / "hanab-live.json").read_text())
+    data["players"][1] = name = "<img src=x onerror=alert(1)>"
+    (tmp_path / "game.json").write_text(json.dumps(data), "utf-16")
+    page.locator("#record-file").set_input_files(tmp_path / "game.json")
+    expect(page.locator(".prompt")).to_contain_text("Move 0 of")
+    button(page, "Next").click()
+    wait_for_turn(page, 1)
+    page.keyboard.press("ArrowRight")
+    wait_for_turn(page, 2)
+    page.get_by_label("Seat").select_option("1")
+    expect(page.locator(".mine .ap-name")).to_have_text(name)
+    expect(page.locator(".mine .ap-back")).to_have_count(5)
+    button(page, "End").click()
+    wait_for_turn(page, len(data["actions"]))
+    picture(page, "record")
+    assert page.locator("main img").count() == 0
+
+
+@pytest.mark.parametrize("name", ["air-parade", "tower"])
+def test_notebook_drawings(browser, name):
+    state = finished(ap.load(name), 4).at_turn(18)
+    page = browser.new_page(viewport=DESKTOP)
+    page.set_content(state._repr_html_() + " " + state.view(1)._repr_html_())
+    picture(page, f"notebook-{name}")
+    whole, seen = page.locator(".ap-notebook").all()
+    assert whole.locator(".ap-back").count() == 0
+    assert seen.locator(".ap-back").count() == (6 if name == "tower" else 4)

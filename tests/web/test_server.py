@@ -1,0 +1,154 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import airparade as ap
+from support import DATA, python
+
+pytest.importorskip("starlette")
+httpx = pytest.importorskip("httpx")
+
+from starlette.testclient import TestClient  # noqa: E402
+
+from airparade.web import rooms  # noqa: E402
+from airparade.web.app import create_app  # noqa: E402
+
+
+@pytest.fixture
+def client():
+    with TestClient(create_app(), base_url="http://localhost") as client:
+        yield client
+
+
+def start(client, **choices):
+    scene = client.post("/api/games", json=choices).json()
+    return f"/api/games/{scene.pop('id')}", scene
+
+
+@pytest.mark.parametrize("preset", ["air-parade", "tower"])
+def test_no_reply_tells_hidden_cards_or_the_seed(client, preset, monkeypatch):
+    made, seed = [], 987654321012345
+    monkeypatch.setattr(rooms.Shelf, "add", lambda shelf, room: made.append(room) or "key")
+    monkeypatch.setattr(rooms.Shelf, "get", lambda shelf, key: made[0])
+    url, scene = start(client, preset=preset, seed=str(seed))
+    seating = made[0].seating
+    while not scene["done"]:
+        assert client.get(f"{url}/record").status_code == 409
+        real, replies = seating.state, []
+        # The same requests, with every hidden card dealt anew, must get the same bytes.
+        for world in real.view(seating.seat).sample(ap.Rng(real.turn)), real:
+            seating.state = world
+            replies.append(client.get(url).text)
+            if scene["legal"] and real.turn < 6:
+                body = {"turn": real.turn, "rollouts": 60}
+                replies[-1] += client.post(f"{url}/suggest", json=body).text
+        assert replies[0] == replies[1] and str(seed) not in replies[0]
+        assert all(slot["card"] is None for slot in scene["hands"][scene["seat"]])
+        body = {"turn": scene["turn"], "action": scene["legal"] and scene["legal"][0]["action"]}
+        scene = client.post(f"{url}/{'move' if scene['legal'] else 'bot'}", json=body).json()
+    assert scene["seed"] == str(seed)
+    assert ap.Record.from_dict(client.get(f"{url}/record").json()).replay() == seating.state
+
+
+def test_the_reason_for_a_hint_to_the_player_waits_for_the_end(client):
+    url, scene = start(client, preset="hanabi", seed=1)
+    while not scene["done"]:
+        told = {move["reason"] for move in scene["history"] if move["target"] == 0}
+        body = {"turn": scene["turn"], "action": scene["legal"] and scene["legal"][0]["action"]}
+        scene = client.post(f"{url}/{'move' if scene['legal'] else 'bot'}", json=body).json()
+    assert len(told) == 1
+    assert not told & {move["reason"] for move in scene["history"]}
+
+
+def test_a_repeated_or_stale_request_makes_no_second_move(address):
+    with httpx.Client(base_url=address, trust_env=False) as client:
+        url, _ = start(client, preset="hanabi", players=3, seed=1)
+
+        def repeat(route, **body):
+            with ThreadPoolExecutor(6) as pool:
+                replies = pool.map(lambda _: client.post(f"{url}/{route}", json=body), range(6))
+                return sorted(reply.status_code for reply in replies)
+
+        assert repeat("move", turn=0, action=5) == [200] + [409] * 5
+        assert repeat("move", turn=1, action=5) == [409] * 6
+        assert repeat("bot", turn=1) == [200] * 6
+        assert client.get(url).json()["turn"] == 2
+
+
+def test_one_game_s_search_does_not_stall_another(client, monkeypatch):
+    begun, release = threading.Event(), threading.Event()
+    monkeypatch.setattr(rooms.Room, "suggest", lambda *_: [begun.set(), release.wait(60)])
+    (slow, _), (other, _) = (start(client, preset="hanabi") for _ in range(2))
+    with ThreadPoolExecutor(1) as pool:
+        search = pool.submit(client.post, f"{slow}/suggest", json={"turn": 0})
+        assert begun.wait(60)
+        assert client.post(f"{other}/move", json={"turn": 0, "action": 5}).json()["turn"] == 1
+        assert client.post(f"{other}/bot", json={"turn": 1}).json()["turn"] == 2
+        assert client.post(f"{slow}/suggest", json={"turn": 0}).status_code == 429
+        assert not search.done()
+        release.set()
+    assert search.result().json()["moves"] == [None, True]
+
+
+def test_hosts_and_origins(client):
+    assert client.get("/").status_code == 200
+    assert "default-src 'self'" in client.get("/").headers["content-security-policy"]
+    assert client.get("/", headers={"host": "table.example"}).status_code == 400
+    for origin, status in ("http://localhost", 201), ("http://table.example", 403), ("null", 403):
+        assert client.post("/api/games", json={}, headers={"origin": origin}).status_code == status
+    named = TestClient(create_app(["table.example"]), base_url="http://table.example")
+    assert named.get("/").status_code == 200
+
+
+def test_caps(client):
+    urls = [start(client, preset="hanabi")[0] for _ in range(rooms.MAX_KEPT + 1)]
+    assert min(len(url.rpartition("/")[2]) for url in urls) >= 22
+    assert [client.get(url).status_code for url in urls[:2]] == [404, 200]
+    assert client.post("/api/games", content=b" " * 20_000).status_code == 413
+    assert client.post("/api/records", content=iter([b" " * 1_000_000] * 3)).status_code == 413
+    reply = client.post(f"{urls[-1]}/suggest", json={"turn": 0, "rollouts": 10**7})
+    assert reply.status_code == 400 and "rollouts must be" in reply.text
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        b"[",
+        b"[]",
+        b"\xff",
+        b'{"preset": 3}',
+        b'{"players": 9}',
+        b'{"bots": ["tips"]}',
+        b'{"bots": [[], {}, 1]}',
+        b'{"preset": "tower", "bots": ["hat", "hat", "hat"]}',
+        b'{"seed": -1}',
+        b'{"seed": "99999999999999999999"}',
+        b'{"ring": true}',
+    ],
+)
+def test_bad_requests_name_a_cause(client, body):
+    reply = client.post("/api/games", content=body)
+    assert reply.status_code == 400 and reply.json()["error"]
+
+
+def test_records(client):
+    assert "cut off" in client.post("/api/records", content=b'{"players": [').json()["error"]
+    upload = client.post("/api/records", content=(DATA / "records-v1.jsonl").read_bytes()).json()
+    url = f"/api/records/{upload['id']}"
+    for game in range(1, upload["games"] + 1):
+        assert client.get(url, params={"game": game, "turn": 1, "seat": 1}).json()["turn"] == 1
+    for query in "turn=9999", "seat=77", "turn=x":
+        assert client.get(f"{url}?{query}").status_code == 400
+
+
+def test_without_the_extra_notebooks_draw_and_serve_says_how_to_install_it():
+    script = """
+import sys
+sys.modules.update(starlette=None, uvicorn=None, anyio=None)
+import airparade as ap, airparade.cli
+assert "ap-card" in ap.load().new(0)._repr_html_()
+sys.stderr = sys.stdout
+assert airparade.cli.run(["serve"]) == 2
+"""
+    assert 'pip install ".[web]"' in python("-c", script)
