@@ -5,9 +5,10 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.string cimport memchr, memcmp
 
 from airparade._args cimport read_action, read_seed, small_integer, whole
+from airparade._names cimport find_text
 from airparade._rng cimport Rng
 from airparade._setup cimport set_up
-from airparade._table cimport Node, new_node, position_of
+from airparade._table cimport Node, new_node, position_of, settled
 from airparade.engine.abi cimport ap_position
 from airparade.engine.bits cimport has, pop_lowest, u8, u64
 from airparade.engine.kernels cimport kernels_of
@@ -70,15 +71,11 @@ cdef class Game(Ruleset):
                 raise InvalidOption("first has no meaning in Tower, where seat 0 starts")
         cdef State state = blank_state(self)
         kernels_of(&self.rules).deal(&self.rules, state.pos, seed, front, given, starter)
-        kernels_of(&self.rules).settle(&self.rules, state.pos)
         return state
 
     def _deal_whole(self, deck, first):
         """`new` for a record, whose deck must leave nothing to chance."""
         cdef u8 front[64]
-        if type(deck) is str and len(deck) < 256:
-            names = deck.split()
-            deck = names if all([name in self.identity_of for name in names]) else deck
         cdef int given = self.read_deck(deck, front)
         if given != self.rules.cards:
             raise InvalidPosition(f"the deck has {given} cards, not {self.rules.cards}")
@@ -147,7 +144,7 @@ cdef class State(Table):
         self.last = self.last.parent
 
     cdef int put_on_top(self, int action, object card) except -1:
-        cdef Parade* pos = <Parade*>self.pos
+        cdef Parade* pos = <Parade*>settled(self)
         cdef u8 code = self.rules.code[card]
         cdef int left = deck_size(self.rules, pos)
         if self.rules.actions[action].towards:
@@ -171,15 +168,16 @@ cdef class State(Table):
     def apply_all(self, actions, /):
         """Make several moves, given as ids or as text. If one is illegal, none is made."""
         cdef State after = self.clone()
-        cdef dict by_text = self.ruleset.action_of
+        cdef int number
         if isinstance(actions, str):
             raise TypeError("actions must be a sequence, such as ['play 0'], not one string")
         try:
             for action in actions:
-                if isinstance(action, str):
-                    number = by_text.get(action)
-                    action = self.ruleset.action(action) if number is None else number
-                after.push(after.check_legal(action))
+                number = find_text(&self.ruleset.action_names, action)
+                if number < 0 or not has(self.rules.call.legal_mask(self.rules, after.pos), number):
+                    number = after.check_legal(
+                        self.ruleset.action(action) if isinstance(action, str) else action)
+                after.push(number)
         except IllegalAction as error:
             raise IllegalAction(f"turn {after.turn + 1}: {error}") from None
         copy_position(self.rules, self.pos, after.pos)
@@ -203,7 +201,8 @@ cdef class State(Table):
     def copy_from(self, State other not None, /):
         """Become a copy of another state of the same game."""
         position_of(self)
-        self.ruleset.check_same(other.game)
+        position_of(other)
+        self.ruleset.check_same(other.ruleset)
         if other is not self:
             copy_position(self.rules, self.pos, other.pos)
             self.last = other.last
@@ -258,6 +257,7 @@ cdef class State(Table):
     def deck(self):
         """The cards left to draw, the next one first."""
         cdef Parade* pos = self.parade("deck")
+        settled(self)
         return tuple([self.ruleset.cards[self.rules.identity[pos.deck[at]]]
                       for at in range(pos.drawn, self.rules.cards)])
 
@@ -274,13 +274,12 @@ cdef class State(Table):
 
     def _deal(self):
         """The deck, as identities, that deals this very position; None if no deal does."""
-        cdef void* pos = position_of(self)
         cards = [card for hand in self.hands for card in hand]
         cards += self.pocket if self.rules.kind == TOWER else self.deck
         if len(cards) != self.rules.cards or self.last is not None:
             return None
         cdef State dealt = self.ruleset.new(0, cards, self.player)
-        if memcmp(dealt.pos, pos, self.rules.position_size):
+        if memcmp(settled(dealt), settled(self), self.rules.position_size):
             return None
         return bytes([card.identity for card in cards])
 

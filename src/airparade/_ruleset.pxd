@@ -1,3 +1,4 @@
+from airparade._names cimport Names
 from airparade.engine.bits cimport u8
 from airparade.engine.rules cimport Rules
 
@@ -7,11 +8,12 @@ cdef class Ruleset:
     cdef readonly str name
     cdef readonly tuple cards, copies
     cdef readonly object _notation
-    cdef dict identity_of, action_of
-    cdef tuple identity
-    cdef Py_hash_t hashed
+    cdef dict settings
+    cdef Names card_names, action_names
+    cdef str identity
 
     cdef int read_deck(self, object deck, u8* identities) except -1
+    cdef int read_clean_deck(self, object deck, u8* identities) except -2
     cdef int check_same(self, Ruleset other) except -1
 
 

@@ -1,9 +1,9 @@
 """A game's options and tables: the half of Game that needs no State."""
 
 from cpython.pycapsule cimport PyCapsule_GetPointer, PyCapsule_New
-from libc.string cimport memset
 
-from airparade._args cimport read_action
+from airparade._args cimport read_action, small_integer
+from airparade._names cimport add_name, ascii_of, find_name, find_text
 from airparade.engine.abi cimport AP_ABI_VERSION
 from airparade.engine.bits cimport u64
 from airparade.engine.kernels cimport Kernels
@@ -12,6 +12,7 @@ from airparade.engine.parade.position cimport Parade
 from airparade.engine.rules cimport MAX_IDENTITIES, PARADE, TOWER
 cimport airparade.engine.tower.position as tower
 
+import sys
 from types import MappingProxyType
 
 from airparade import cpu, presets
@@ -58,12 +59,15 @@ cdef class Ruleset:
 
     def __cinit__(self, name="air-parade", /, **given):
         self.name, options = presets.resolve(name, given)
-        self.identity = (self.name, *options.items())
-        self.hashed = hash(self.identity)
+        self.settings = options
+        # Interned, so that equal games compare by one pointer.
+        self.identity = sys.intern(repr((self.name, options)))
         self._notation = notation_for(self.name, dict(options))
         self.cards, self.copies = self._notation.cards, self._notation.copies
-        self.identity_of = dict(self._notation.identity_of)
-        self.action_of = dict(self._notation.action_of)
+        for text, number in self._notation.identity_of.items():
+            add_name(&self.card_names, text, number)
+        for text, number in self._notation.action_of.items():
+            add_name(&self.action_names, text, number)
         self.rules.players = options["players"]
         self.rules.hints = options["hints"]
         if self.name == "tower":
@@ -71,30 +75,44 @@ cdef class Ruleset:
         else:
             set_parade_options(&self.rules, options)
         self.rules.observation_size = sum(self._notation.sections().values())
-        self.rules.fingerprint = <u64>self.hashed << 2 | 2
+        self.rules.fingerprint = <u64>hash(self.identity) << 2 | 2
         self.rules.kernels = &kernels[self.rules.kind]
         self.rules.call = &kernels[self.rules.kind].public_functions
 
     cdef int read_deck(self, object deck, u8* identities) except -1:
         """Fill `identities` with the front of a deck, and return how many cards that is."""
-        cdef u8 used[MAX_IDENTITIES]
-        cdef int count = 0, identity
-        memset(used, 0, sizeof(used))
-        if type(deck) is list or type(deck) is tuple:
-            # Clean decks, as records have, skip the notation.
-            for card in deck:
-                if isinstance(card, str):
-                    card = self.identity_of.get(card)
-                if type(card) is not int or not 0 <= card < len(self.cards):
-                    break
-                identity = identities[count] = card
-                used[identity] += 1
-                if used[identity] > <int>self.copies[identity]:
-                    break
-                count += 1
+        cdef int count = self.read_clean_deck(deck, identities)
+        if count < 0:
+            count = self.read_clean_deck(self._notation.read_deck(deck), identities)
+        return count
+
+    cdef int read_clean_deck(self, object deck, u8* identities) except -2:
+        """The quick way, for decks as records have them; -1 leaves a deck to the notation."""
+        cdef u8 left[MAX_IDENTITIES]
+        cdef Py_ssize_t at, length = 0, count = 0
+        cdef const char* text = ascii_of(deck, &length)
+        cdef int width = 1 if self.rules.kind == TOWER else 2
+        cdef long long identity
+        if text != NULL and length < 64 * (width + 1) and length % (width + 1) == width:
+            count = (length + 1) // (width + 1)
+        elif (type(deck) is list or type(deck) is tuple) and len(deck) < 64:
+            text, count = NULL, len(deck)
+        else:
+            return -1
+        for at in range(self.rules.identities):
+            left[at] = self.copies[at]
+        for at in range(count):
+            if text == NULL:
+                identity = max(small_integer(deck[at]), find_text(&self.card_names, deck[at]))
+            elif at and text[at * (width + 1) - 1] != b" ":
+                return -1
             else:
-                return count
-        return self.read_deck(self._notation.read_deck(deck), identities)
+                identity = find_name(&self.card_names, text + at * (width + 1), width)
+            if not 0 <= identity < self.rules.identities or left[identity] == 0:
+                return -1
+            left[identity] -= 1
+            identities[at] = identity
+        return count
 
     cdef int check_same(self, Ruleset other) except -1:
         if other is not self and other.identity != self.identity:
@@ -103,7 +121,7 @@ cdef class Ruleset:
     @property
     def options(self):
         """Every option, by name."""
-        return MappingProxyType(dict(self.identity[1:]))
+        return MappingProxyType(self.settings)
 
     @property
     def changed_options(self):
@@ -175,7 +193,7 @@ cdef class Ruleset:
         return self.identity == (<Ruleset>other).identity
 
     def __hash__(self):
-        return self.hashed
+        return hash(self.identity)
 
     def __repr__(self):
         options = "".join([f", {name}={value!r}" for name, value in self.changed_options.items()])

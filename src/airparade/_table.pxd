@@ -1,6 +1,7 @@
 cimport cython
 
 from airparade._ruleset cimport Ruleset
+from airparade.engine.kernels cimport kernels_of
 from airparade.engine.parade.position cimport Parade
 from airparade.engine.rules cimport Move, Rules
 from airparade.engine.tower.position cimport Tower
@@ -34,6 +35,13 @@ cdef inline void* position_of(Table table) except NULL:
     if table.pos == NULL:
         table.refuse_blank()
     return table.pos
+
+
+cdef inline void* settled(Table table) except NULL:
+    """The position with its shuffle finished. Only what reads the whole deck needs that."""
+    cdef void* pos = position_of(table)
+    kernels_of(table.rules).settle(table.rules, pos)
+    return pos
 
 
 cdef Node new_node(Node parent)

@@ -39,14 +39,13 @@ cdef tuple action_ids = tuple(range(64))
 cdef class Node:
     def __dealloc__(self):
         # Unlink the chain one node at a time: left to itself, it would be freed by recursion.
-        cdef Node node = self.parent
-        cdef Node older
-        self.parent = None
-        while node is not None and Py_REFCNT(<PyObject*>node) == 1:
-            older = node.parent
-            node.parent = None
-            node = older
+        cdef PyObject* parent = <PyObject*>self.parent
+        while parent != <PyObject*>None and Py_REFCNT(parent) == 1:
+            older = (<Node>parent).parent
+            (<Node>parent).parent = None
+            self.parent = older
             older = None
+            parent = <PyObject*>self.parent
 
 
 cdef Node new_node(Node parent):
@@ -428,7 +427,7 @@ cdef class Table:
             return NotImplemented
         cdef Table that = <Table>other
         return (self.game == that.game
-                and memcmp(self.pos, that.pos, self.rules.position_size) == 0
+                and memcmp(settled(self), settled(that), self.rules.position_size) == 0
                 and (self.last is that.last or self.history == that.history))
 
     def __reduce__(self):

@@ -205,11 +205,11 @@ cdef class View(Table):
         cdef Random stream = rng.stream
         if out is None:
             out = blank_state(self.ruleset)
-        elif out.ruleset is not self.ruleset:
-            self.ruleset.check_same(out.game)
+        else:
+            position_of(out)
+            self.ruleset.check_same(out.ruleset)
         check_sampled(self.rules.call.sample(
             self.rules, self.pos, &stream, &narrow[0] if narrowed else <u32*>NULL, out.pos))
-        kernels_of(self.rules).settle(self.rules, out.pos)
         out.last = self.last
         rng.stream = stream
         return out

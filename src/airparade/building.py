@@ -6,11 +6,11 @@ import platform
 # Without contraction, floating point gives the same samples and bot moves on every machine.
 _EXACT = ["-ffp-contract=off", "-fno-strict-aliasing"]
 # GCC's usual limits leave `apply` out of line, which costs random games a quarter of their speed.
-_FAST = ["-O3", "-fno-wrapv", "-fno-tree-slp-vectorize", "-finline-limit=2000"]
-_INSTRUCTIONS = {
-    "baseline": ["-msse4.2", "-mpopcnt"],
-    "v3": ["-msse4.2", "-mpopcnt", "-mavx2", "-mbmi", "-mbmi2"],
-}
+_FAST = ["-O3", "-fno-wrapv", "-fno-tree-slp-vectorize", "-finline-limit=20000"]
+_FAST += ["--param=inline-unit-growth=500", "--param=large-function-growth=1000"]
+# Generic tuning clears small structs with `rep stos`, which is a quarter of a clone's cost.
+_V2 = ["-msse4.2", "-mpopcnt", "-mtune=znver2"]
+_INSTRUCTIONS = {"baseline": _V2, "v3": [*_V2, "-mavx2", "-mbmi", "-mbmi2"]}
 
 
 def targets_x86() -> bool:

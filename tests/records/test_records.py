@@ -117,6 +117,7 @@ def test_files_as_people_save_them(encoding, format):
         pretty.replace("\n", "\r\n") * 30,
         json.dumps([data] * 30, indent=1),
         json.dumps([data] * 30),
+        "// my games\n```json\n" + f"{line}\n" * 30 + "```",
         f"\ufeff{shouting}\n" * 30,
     ]:
         assert read(text.encode(encoding)) == [RECORD] * 30
@@ -136,6 +137,7 @@ def test_a_bad_game_does_not_stop_the_rest():
     ("text", "message"),
     [
         (" \n", "holds no game"),
+        ('{\n// the seats\n"players": []}', "no comments; take out the one at line 2"),
         (b'{"a": "\xe9"}', "save it as UTF-8"),
         ("[" + RECORD.to_json(), "no closing bracket"),
         ('{"a": ' + "[" * 40 + "]" * 40 + "}", "32 levels"),
@@ -143,7 +145,7 @@ def test_a_bad_game_does_not_stop_the_rest():
         ('{"a": "' + "x" * 5_000_000, "1,000,000 characters"),
         ('{"a": ' + "9" * 50_000 + "}", "thousands of digits"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_limits_and_damage(text, message):
     with pytest.raises(ap.DamagedData, match=message):

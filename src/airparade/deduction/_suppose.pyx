@@ -11,7 +11,6 @@ from airparade._view cimport check_sampled
 from airparade.engine.abi cimport ap_position
 from airparade.engine.bits cimport u8
 from airparade.engine.hindsight cimport likelihood, suppose
-from airparade.engine.kernels cimport kernels_of
 from airparade.engine.rng cimport Random, rng_fraction, rng_next
 from airparade.engine.rules cimport NO_CARD, Move, copy_position
 from airparade.engine.tower.position cimport Tower
@@ -43,7 +42,6 @@ def supposed_state(View view not None, const u8[::1] hand not None, Rng rng not 
     cdef const u8* cards = &hand[0] if hand.shape[0] else NULL
     if not suppose(view.rules, seen, cards, hand.shape[0], rng_next(&rng.stream), &pos):
         raise NoHandFits("these cards are not among the unseen ones")
-    kernels_of(view.rules).settle(view.rules, &pos)
     if out is None:
         out = blank_state(view.ruleset)
     copy_position(view.rules, out.pos, &pos)

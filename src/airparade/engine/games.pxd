@@ -1,7 +1,7 @@
 # cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
 # One name for each operation of both games. The position's type picks the game at compile time.
 
-from airparade.engine.bits cimport all_if, has, u8, u32, u64, unpack_bits
+from airparade.engine.bits cimport all_if, has, popcount, u8, u32, u64, unpack_bits
 from airparade.engine.bitstream cimport STREAM_BYTES, Stream, stream_into
 cimport airparade.engine.parade.belief as parade_belief
 cimport airparade.engine.parade.encode as parade_encode
@@ -10,7 +10,7 @@ cimport airparade.engine.parade.position as parade
 cimport airparade.engine.parade.view as parade_view
 from airparade.engine.parade.cards cimport identities_of
 from airparade.engine.parade.position cimport Parade
-from airparade.engine.rng cimport Random, rng_pick
+from airparade.engine.rng cimport Random, rng_below, rng_pick
 from airparade.engine.rules cimport NO_CARD, NOBODY, Move, Rules
 cimport airparade.engine.tower.belief as tower_belief
 cimport airparade.engine.tower.encode as tower_encode
@@ -212,9 +212,8 @@ cdef inline u64 without_plays(const Rules* rules, u64 legal) noexcept nogil:
     return others | (legal & all_if(others == 0))
 
 
-cdef inline int rollout(const Rules* rules, Position* pos, Random* source,
-                        bint safe) noexcept nogil:
-    """Play the position itself to the end at random, and return the number of moves."""
+cdef inline int play_at_random(const Rules* rules, Position* pos, Random* source,
+                               bint safe) noexcept nogil:
     cdef Random rng = source[0]
     cdef u64 legal
     cdef int moves = 0
@@ -222,7 +221,18 @@ cdef inline int rollout(const Rules* rules, Position* pos, Random* source,
         legal = moves_while_playing(rules, pos)
         if safe:
             legal = without_plays(rules, legal)
-        apply(rules, pos, rng_pick(&rng, legal))
+        if Position is Parade:
+            parade_moves.apply_nth(rules, pos, legal, rng_below(&rng, popcount(legal)))
+        else:
+            tower_moves.apply(rules, pos, rng_pick(&rng, legal))
         moves += 1
     source[0] = rng
     return moves
+
+
+cdef inline int rollout(const Rules* rules, Position* pos, Random* rng, bint safe) noexcept nogil:
+    """Play the position itself to the end at random, and return the number of moves."""
+    # A loop for each, so that neither spends a register on the flag.
+    if safe:
+        return play_at_random(rules, pos, rng, True)
+    return play_at_random(rules, pos, rng, False)

@@ -3,7 +3,7 @@
 
 from libc.stdint cimport int32_t
 
-from airparade.engine.bits cimport pop_lowest, popcount, u8, u64, unpack_bits
+from airparade.engine.bits cimport pop_lowest, popcount, u8, u64, unpack_bits, unpack_word
 from airparade.engine.bitstream cimport STREAM_BYTES
 from airparade.engine.games cimport (
     Position, apply, earned, legal_mask, moves_while_playing, new_game, pack_observation, rollout,
@@ -51,16 +51,14 @@ cdef inline void observe_games(const Rules* rules, Position* games, const Steps*
                                size_t start, size_t stop) noexcept nogil:
     # Each row is unpacked one game late, when its overlapping stores have reached the cache.
     cdef u8 packed[2][STREAM_BYTES]
-    cdef u64 legal[2]
     cdef size_t width = rules.observation_size, actions = rules.num_actions
     cdef size_t index
-    legal[1] = 0
     for index in range(start, stop + 1):
         if index < stop:
             pack_observation(rules, &games[index], games[index].turn.player, packed[index & 1])
-            legal[0] = steps.legal[index] = moves_while_playing(rules, &games[index])
+            steps.legal[index] = moves_while_playing(rules, &games[index])
             steps.players[index] = <int32_t>games[index].turn.player
-            unpack_bits(<const u8*>legal, actions, steps.masks + index * actions)
+            unpack_word(steps.legal[index], actions, steps.masks + index * actions)
         if index > start:
             unpack_bits(packed[~index & 1], width, steps.observations + (index - 1) * width)
 

@@ -46,7 +46,7 @@ cdef enum:     # what a card's leaving brought about
 
 # An action id, decoded once when the game is loaded.
 cdef struct Action:
-    u64 field      # a hint: the suit or rank bits of every slot; a card: the slots below it
+    u64 field      # a hint: the suit or rank bits of every slot
     u64 pattern    # a hint: what those bits are in a matching card
     u64 flag       # a hint: its own bit in every slot's mask
     u8 kind
@@ -88,6 +88,7 @@ cdef struct Rules:
     u8 returns_hint[64]
     u8 code[MAX_IDENTITIES]
     u8 seat_at[12]
+    u8 target_of[6][64]    # [mover, action]: whose hand the action changes
 
     # Tower. tower/position.pxd explains places and seat sets.
     bint ring, pocket

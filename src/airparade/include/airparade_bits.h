@@ -41,8 +41,12 @@ static inline uint64_t ap_multiply_wide(uint64_t a, uint64_t b, uint64_t *low) {
 
 /* Byte i is 1 if bit i of `byte` is set, else 0. */
 static inline uint64_t ap_spread_byte(uint64_t byte) {
+#if defined(__BMI2__)
+    return _pdep_u64(byte, AP_EACH_BYTE);
+#else
     uint64_t kept = (byte * AP_EACH_BYTE) & AP_BIT_PER_BYTE;
     return ((kept + ~AP_BYTE_TOPS) & AP_BYTE_TOPS) >> 7;
+#endif
 }
 
 /* The index of set bit number n, counted from 0 and from the low end. */
@@ -85,23 +89,43 @@ static inline void ap_unpack_block(uint32_t bits, uint8_t *out) {
 }
 #endif
 
-/* Write exactly `count` bits as bytes of 0 or 1. `bits` needs 8 readable bytes past its last bit. */
+/* The bits from `at` on. There must be 8 readable bytes from the one that holds it. */
+static inline uint32_t ap_bits_from(const uint8_t *bits, size_t at) {
+    uint64_t word;
+    memcpy(&word, bits + (at >> 3), 8);
+    return (uint32_t)(word >> (at & 7));
+}
+
+/* Write exactly `count` bits as bytes of 0 or 1. `bits` needs 8 readable bytes past its last bit.
+ * The last block overlaps the one before it, so that nothing is written past the end. */
 static inline void ap_unpack_bits(const uint8_t *bits, size_t count, uint8_t *out) {
-    uint32_t block;
-    uint64_t tail;
+    size_t block;
+    uint32_t word;
+#pragma GCC unroll 4
+    for (block = 0; block < count / AP_BLOCK; block++) {
+        memcpy(&word, bits + block * (AP_BLOCK / 8), 4);
+        ap_unpack_block(word, out + block * AP_BLOCK);
+    }
+    if (count >= AP_BLOCK)
+        ap_unpack_block(ap_bits_from(bits, count - AP_BLOCK), out + count - AP_BLOCK);
+    else
+        for (block = 0; block < count; block++) out[block] = ap_bits_from(bits, block) & 1;
+}
+
+/* The same for the low `count` bits of one word. */
+static inline void ap_unpack_word(uint64_t bits, size_t count, uint8_t *out) {
+    uint64_t bytes;
     size_t at;
-    if (count < AP_BLOCK) {
-        for (at = 0; at < count; at++) out[at] = (bits[at >> 3] >> (at & 7)) & 1;
+    if (count < 8) {
+        for (at = 0; at < count; at++) out[at] = (bits >> at) & 1;
         return;
     }
-    for (at = 0; at + AP_BLOCK <= count; at += AP_BLOCK) {
-        memcpy(&block, bits + (at >> 3), 4);
-        ap_unpack_block(block, out + at);
+    for (at = 0; at + 8 < count; at += 8) {
+        bytes = ap_spread_byte((bits >> at) & 0xFF);
+        memcpy(out + at, &bytes, 8);
     }
-    /* The last block overlaps the one before it, so that nothing is written past the end. */
-    at = count - AP_BLOCK;
-    memcpy(&tail, bits + (at >> 3), 8);
-    ap_unpack_block((uint32_t)(tail >> (at & 7)), out + at);
+    bytes = ap_spread_byte((bits >> (count - 8)) & 0xFF);
+    memcpy(out + count - 8, &bytes, 8);
 }
 
 /* Whether this processor runs x86-64-v3 code well. AMD's pdep is microcoded before Zen 3. */

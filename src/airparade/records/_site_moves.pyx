@@ -8,7 +8,7 @@ from airparade.engine.parade.position cimport Parade, deck_size
 from airparade.engine.rules cimport MAX_SLOTS, Rules
 
 from airparade.errors import DamagedData, IllegalAction, InvalidOption, quoted
-from airparade.records.fields import field
+from airparade.records._fields import field
 
 cdef enum:
     PLAY

@@ -6,8 +6,8 @@ from typing import Any
 from airparade._core import Game, State, load
 from airparade.errors import AirParadeError, DamagedData, IllegalAction, InvalidOption, quoted
 from airparade.presets import HAND_SIZES, SUIT_NAMES
+from airparade.records._fields import field
 from airparade.records._site_moves import read_deck, replay
-from airparade.records.fields import field
 
 PLAY, DISCARD, SUIT_HINT, RANK_HINT, END, END_BY_VOTE = range(6)
 VARIANTS = {"No Variant": "RYGBP", "3 Suits": "RGB", "4 Suits": "RYGB", "6 Suits": "RYGBPT"}

@@ -5,7 +5,7 @@ from typing import Any
 
 from airparade._core import Game, State, load
 from airparade.errors import DamagedData, quoted
-from airparade.records.fields import field
+from airparade.records._fields import field
 
 FORMAT = "airparade"
 VERSION = 1
@@ -36,15 +36,19 @@ def _game(name: str, /, **options: Any) -> Game:
 
 def read(data: dict[str, Any]) -> tuple[State, list[Any] | None, bool]:
     """The final state, the names, and whether the game was abandoned."""
-    if field(data, "format", str).strip().lower() != FORMAT:
+    if data.get("format") != FORMAT and field(data, "format", str).strip().lower() != FORMAT:
         raise DamagedData(f"the format is {quoted(field(data, 'format', str))}, not {FORMAT!r}")
     version = field(data, "version", int)
     if version != VERSION:
         raise DamagedData(
             f"this record has format version {quoted(version)}, and this airparade reads {VERSION}"
         )
+    options = {
+        name.lower(): int(value) if type(value) is float and value.is_integer() else value
+        for name, value in field(data, "options", dict, {}).items()
+    }
     try:
-        game = _game(field(data, "game", str), **field(data, "options", dict, {}))
+        game = _game(field(data, "game", str), **options)
         state = _start(game, data)
         state.apply_all(field(data, "moves", list))
     except TypeError as error:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from airparade._core import Game, State
 from airparade.errors import DamagedData, InvalidOption, quoted, unknown
 from airparade.records import hanab_live, own_format
-from airparade.records.fields import checked_names
+from airparade.records._fields import checked_names
 
 FORMATS = ("airparade", "hanab-live")
 
@@ -40,12 +40,12 @@ class Record:
         """The record in parsed JSON of either format. Every move is checked."""
         if not isinstance(data, dict):
             raise DamagedData(f"a game must be a JSON object, not {quoted(data)}")
-        if "format" in data or "actions" in data:
+        if type(data) is dict and ("format" in data or "actions" in data):
             return cls(*(own_format if "format" in data else hanab_live).read(data))
         keys = {str(key).lower() for key in data}
         if not keys & {"format", "actions"}:
             raise DamagedData("this is no game: it has neither 'format' nor hanab.live's 'actions'")
-        return cls(*(own_format if "format" in keys else hanab_live).read(data))
+        return cls(*(own_format if "format" in keys else hanab_live).read(dict(data)))
 
     def to_dict(self, format: str = "airparade") -> dict[str, Any]:
         """The record as JSON data, in the format "airparade" or "hanab-live"."""

@@ -9,12 +9,13 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from airparade.errors import DamagedData
-from airparade.records._nesting import nested_deeper
+from airparade.records._fields import count_lines, nested_deeper
 
 MAX_RECORD = 1_000_000  # characters; a real game has about 4,000
 MAX_DEPTH = 32  # a real game has 3
 _CHUNK = 1 << 16
-_GAP = re.compile(r"[\s,\ufeff]*")
+# Between games: spaces, commas, marks of byte order, comment lines and Markdown fences.
+_GAP = re.compile(r"(?:[\s,\ufeff]+|//[^\n]*\n|```(?:json)?)*")
 _TOO_LONG = f"a game may have {MAX_RECORD:,} characters at most"
 _TOO_DEEP = f"a game may be nested {MAX_DEPTH} levels deep at most"
 _DECODER = json.JSONDecoder()
@@ -44,12 +45,15 @@ class _Reader:
     def read_more(self) -> bool:
         chunk = next(self.chunks, None)
         if chunk is not None:
-            self.lines_before += self.text.count("\n", 0, self.at)
+            self.lines_before += count_lines(self.text, self.at)
             self.text, self.at = self.text[self.at :] + chunk, 0
         return chunk is not None
 
     def peek(self) -> str:
-        """The next character that is no space or comma; empty at the end."""
+        """The next character after the gap between games; empty at the end."""
+        if self.text.startswith("\n{", self.at):  # as between the lines of a JSON Lines file
+            self.at += 1
+            return "{"
         while True:
             gap = _GAP.match(self.text, self.at)
             self.at = gap.end() if gap else self.at
@@ -84,6 +88,8 @@ class _Reader:
         where = f"line {self.lines_before + error.lineno}, column {error.colno}"
         if not self.text[error.pos :].strip() or "Unterminated" in error.msg:
             return DamagedData(f"the JSON is cut off at {where}")
+        if self.text.startswith(("//", "/*"), error.pos):
+            return DamagedData(f"JSON has no comments; take out the one at {where}")
         cause = error.msg.removesuffix(" at").lower()
         return DamagedData(f"the JSON is cut off or malformed at {where}: {cause}")
 

@@ -10,7 +10,7 @@ from libc.stdlib cimport calloc, free
 
 from airparade._core cimport State
 from airparade.engine.bits cimport bit, popcount, scramble, u64
-from airparade.engine.parade.position cimport Parade, pile
+from airparade.engine.parade.position cimport Parade, pile, settle_deck
 from airparade.engine.parade.view cimport needed
 from airparade.solver.descent cimport (
     EVERY_MOVE, GAVE_UP, REACHED, REFUTED, RELAXED, SENSIBLE, Descent, descend,
@@ -41,6 +41,7 @@ cdef class Solver:
     def __cinit__(self, State state not None, double deadline):
         cdef int suit
         self.start = state.parade("this solver")[0]
+        settle_deck(state.rules, &self.start)
         self.state, self.deadline, self.open_goals = state, deadline, {}
         self.search.rules = state.rules
         find_schedule(state.rules, &self.start, &self.search.schedule)

@@ -18,7 +18,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 import airparade as ap
-from airparade.records.fields import field
+from airparade.records._fields import field
 from airparade.web.guard import Guard, read_body
 from airparade.web.rooms import MAX_KEPT, Room, Shelf, record_scene
 from airparade.web.scene import Data

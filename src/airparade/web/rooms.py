@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 import airparade as ap
 from airparade.bots import usual_bot
 from airparade.errors import whole_number
-from airparade.records.fields import field
+from airparade.records._fields import field
 from airparade.seating import Seating
 from airparade.web.scene import Data, move_of, overlays_of, scene_of
 

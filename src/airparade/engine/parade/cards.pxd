@@ -109,7 +109,6 @@ cdef inline void build_action_tables(Rules* rules) noexcept nogil:
     for slot in range(2 * rules.hand_size):
         rules.actions[slot].kind = DISCARD if slot < rules.hand_size else PLAY
         rules.actions[slot].slot = slot % rules.hand_size
-        rules.actions[slot].field = low_bits(8 * (slot % rules.hand_size))
     for seats in range(1, rules.players):
         for value in range(rules.suits):
             build_hint(rules, seats, SUITS, value)
@@ -135,7 +134,7 @@ cdef inline void build_action_tables(Rules* rules) noexcept nogil:
 
 cdef inline void build_tables(Rules* rules) noexcept nogil:
     """Fill in a zeroed Rules whose options are set."""
-    cdef int seat, kind
+    cdef int seat, kind, action
     cdef u64 everything
     rules.identities = rules.max_score = rules.suits * rules.ranks
     rules.num_actions = 2 * rules.hand_size + (rules.players - 1) * (rules.suits + rules.ranks)
@@ -147,3 +146,6 @@ cdef inline void build_tables(Rules* rules) noexcept nogil:
         rules.newest_unknown[kind] = everything << (8 * (rules.hand_size - 1))
     build_card_tables(rules)
     build_action_tables(rules)
+    for seat in range(rules.players):
+        for action in range(rules.num_actions):
+            rules.target_of[seat][action] = rules.seat_at[seat + rules.actions[action].towards]

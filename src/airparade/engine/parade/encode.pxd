@@ -1,44 +1,50 @@
 # cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
-# The Hanabi Learning Environment's canonical observation. layout.py names its sections.
+# The Hanabi Learning Environment's canonical observation. notation/parade.py names its sections.
 
 from airparade.engine.bits cimport BYTE_TOPS, all_if, bit, u64
 from airparade.engine.bitstream cimport Stream, put, put_level, put_wide
 from airparade.engine.parade.cards cimport RANK_BITS, RANKS, SUIT_BITS, SUITS
-from airparade.engine.parade.position cimport Hand, Parade, code_at, deck_size, hand_length, pile
+from airparade.engine.parade.position cimport Hand, Parade, code_at, hand_length, pile
 from airparade.engine.rules cimport HINT_RANK, NO_CARD, PLAY, Action, Rules
 
 
-cdef inline void put_hands(const Rules* rules, const Parade* pos, int viewer,
+# The sizes that lay the sections out. As constants, they fix every shift at compile time.
+cdef struct Shape:
+    int players, hand_size, suits, ranks, identities, cards, hints, booms
+
+
+cdef inline void put_hands(const Rules* rules, Shape shape, const Parade* pos, int viewer,
                            Stream* stream) noexcept nogil:
     cdef int seats, slot, seat
     cdef u64 short_hands = 0
-    for seats in range(1, rules.players):
+    for seats in range(1, shape.players):
         seat = rules.seat_at[viewer + seats]
-        for slot in range(rules.hand_size):
-            put(stream, rules.identity_bit[code_at(pos, seat, slot)], rules.identities)
-    if pos.turns_left < rules.players:
-        for seats in range(rules.players):
-            if hand_length(pos, rules.seat_at[viewer + seats]) < rules.hand_size:
+        for slot in range(shape.hand_size):
+            put(stream, rules.identity_bit[code_at(pos, seat, slot)], shape.identities)
+    if pos.turns_left < shape.players:
+        for seats in range(shape.players):
+            if hand_length(pos, rules.seat_at[viewer + seats]) < shape.hand_size:
                 short_hands |= bit(seats)
-    put(stream, short_hands, rules.players)
+    put(stream, short_hands, shape.players)
 
 
-cdef inline void put_board(const Rules* rules, const Parade* pos, Stream* stream) noexcept nogil:
+cdef inline void put_board(const Rules* rules, Shape shape, const Parade* pos,
+                           Stream* stream) noexcept nogil:
     cdef u64 tops = 0
     cdef int suit
-    put_level(stream, deck_size(rules, pos), rules.cards - rules.players * rules.hand_size)
-    for suit in range(rules.suits):
-        tops |= (bit(pile(rules, pos, suit)) >> 1) << (suit * rules.ranks)
-    put(stream, tops, rules.identities)
-    put_level(stream, pos.hints, rules.hints)
-    put_level(stream, pos.booms, rules.booms)
-    put_wide(stream, pos.discards, rules.cards)
+    put_level(stream, shape.cards - pos.drawn, shape.cards - shape.players * shape.hand_size)
+    for suit in range(shape.suits):
+        tops |= (bit(pile(rules, pos, suit)) >> 1) << (suit * shape.ranks)
+    put(stream, tops, shape.identities)
+    put_level(stream, pos.hints, shape.hints)
+    put_level(stream, pos.booms, shape.booms)
+    put_wide(stream, pos.discards, shape.cards)
 
 
-cdef inline void put_last_move(const Rules* rules, const Parade* pos, int viewer,
+cdef inline void put_last_move(const Rules* rules, Shape shape, const Parade* pos, int viewer,
                                Stream* stream) noexcept nogil:
     cdef const Action* action = &rules.actions[pos.last_action & 63]
-    cdef int players = rules.players
+    cdef int players = shape.players
     cdef int mover = rules.seat_at[pos.turn.player + players - 1 - viewer]
     cdef u64 moved = all_if(pos.last_action != NO_CARD)
     cdef u64 hinted = moved & all_if(action.towards != 0)
@@ -46,29 +52,16 @@ cdef inline void put_last_move(const Rules* rules, const Parade* pos, int viewer
     # HLE puts play before discard, the reverse of its own action ids.
     cdef int kind = action.kind ^ (action.kind <= PLAY)
     cdef u64 outcome = pos.last_outcome & all_if(action.kind == PLAY)
-    cdef int value = action.value + rules.suits * (action.kind == HINT_RANK)
+    cdef int value = action.value + shape.suits * (action.kind == HINT_RANK)
 
     put(stream, (bit(mover) | bit(players + kind)) & moved, players + 4)
     put(stream, hinted & (bit(rules.seat_at[mover + action.towards]) | bit(players + value)
-                          | <u64>pos.last_shown << (players + rules.suits + rules.ranks)),
-        players + rules.suits + rules.ranks + rules.hand_size)
+                          | <u64>pos.last_shown << (players + shape.suits + shape.ranks)),
+        players + shape.suits + shape.ranks + shape.hand_size)
     put(stream, took_card & (
-            bit(action.slot) | <u64>rules.identity_bit[pos.last_shown] << rules.hand_size
-            | outcome << (rules.hand_size + rules.identities)),
-        rules.hand_size + rules.identities + 2)
-
-
-cdef inline void put_knowledge(const Rules* rules, const Hand* hand, Stream* stream) noexcept nogil:
-    cdef u64 suits = hand.known[SUITS], ranks = hand.known[RANKS]
-    cdef u64 named_suits = suits & named_slots(suits), named_ranks = ranks & named_slots(ranks)
-    cdef int identities = rules.identities, after_suits = rules.identities + rules.suits
-    cdef int width = after_suits + rules.ranks
-    cdef int _slot
-    for _slot in range(rules.hand_size):
-        put(stream, rules.first_identities[suits & SUIT_BITS] * (ranks & RANK_BITS)
-            | (named_suits & 0xFF) << identities | (named_ranks & 0xFF) << after_suits, width)
-        suits, ranks = suits >> 8, ranks >> 8
-        named_suits, named_ranks = named_suits >> 8, named_ranks >> 8
+            bit(action.slot) | <u64>rules.identity_bit[pos.last_shown] << shape.hand_size
+            | outcome << (shape.hand_size + shape.identities)),
+        shape.hand_size + shape.identities + 2)
 
 
 cdef inline u64 named_slots(u64 known) noexcept nogil:
@@ -77,11 +70,47 @@ cdef inline u64 named_slots(u64 known) noexcept nogil:
     return named - (named >> 7)
 
 
+cdef inline void put_knowledge(const Rules* rules, Shape shape, const Hand* hand,
+                               Stream* stream) noexcept nogil:
+    cdef u64 suits = hand.known[SUITS], ranks = hand.known[RANKS]
+    cdef u64 named_suits = suits & named_slots(suits), named_ranks = ranks & named_slots(ranks)
+    cdef int after_suits = shape.identities + shape.suits
+    cdef int _slot
+    for _slot in range(shape.hand_size):
+        put(stream, rules.first_identities[suits & SUIT_BITS] * (ranks & RANK_BITS)
+            | (named_suits & 0xFF) << shape.identities | (named_ranks & 0xFF) << after_suits,
+            after_suits + shape.ranks)
+        suits, ranks = suits >> 8, ranks >> 8
+        named_suits, named_ranks = named_suits >> 8, named_ranks >> 8
+
+
+cdef inline void put_all(const Rules* rules, Shape shape, const Parade* pos, int viewer,
+                         Stream stream) noexcept nogil:
+    cdef int seats
+    put_hands(rules, shape, pos, viewer, &stream)
+    put_board(rules, shape, pos, &stream)
+    put_last_move(rules, shape, pos, viewer, &stream)
+    for seats in range(shape.players):
+        put_knowledge(rules, shape, &pos.hands[rules.seat_at[viewer + seats]], &stream)
+
+
+cdef inline Shape usual_shape(int players, int hand_size) noexcept nogil:
+    return Shape(players, hand_size, 5, 5, 25, 50, 8, 3)
+
+
 cdef inline void encode(const Rules* rules, const Parade* pos, int viewer,
                         Stream* stream) noexcept nogil:
-    cdef int seats
-    put_hands(rules, pos, viewer, stream)
-    put_board(rules, pos, stream)
-    put_last_move(rules, pos, viewer, stream)
-    for seats in range(rules.players):
-        put_knowledge(rules, &pos.hands[rules.seat_at[viewer + seats]], stream)
+    cdef bint usual = (rules.identities == 25 and rules.hints == 8 and rules.booms == 3
+                       and rules.hand_size == (5 if rules.players < 4 else 4))
+    if usual and rules.players == 2:
+        put_all(rules, usual_shape(2, 5), pos, viewer, stream[0])
+    elif usual and rules.players == 3:
+        put_all(rules, usual_shape(3, 5), pos, viewer, stream[0])
+    elif usual and rules.players == 4:
+        put_all(rules, usual_shape(4, 4), pos, viewer, stream[0])
+    elif usual and rules.players == 5:
+        put_all(rules, usual_shape(5, 4), pos, viewer, stream[0])
+    else:
+        put_all(rules, Shape(rules.players, rules.hand_size, rules.suits, rules.ranks,
+                             rules.identities, rules.cards, rules.hints, rules.booms),
+                pos, viewer, stream[0])

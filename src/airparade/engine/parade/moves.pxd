@@ -4,15 +4,15 @@
 from libc.string cimport memcpy
 
 from airparade.engine.bits cimport (
-    BYTE_TOPS, all_if, byte_at, equal_bytes, gather_bytes, low_bits, u8, u64, unlikely, with_byte,
-    without_byte,
+    BYTE_TOPS, all_if, byte_at, equal_bytes, gather_bytes, low_bits, lowest_index, popcount, select,
+    u8, u64, unlikely, with_byte, without_byte,
 )
 from airparade.engine.parade.cards cimport RANKS, SUITS, one_copy
 from airparade.engine.parade.position cimport (
-    Hand, Parade, code_at, deck_size, find_hintable, hints_after, take_top_card,
+    Hand, Parade, code_at, deck_size, find_hintable, hints_after, settle_top_card, take_top_card,
 )
 from airparade.engine.rules cimport (
-    HINT_SUIT, NO_CARD, NOBODY, OUT_OF_BOOMS, OUT_OF_TURNS, PERFECT, PLAY, PLAYING, REGAINED_HINT,
+    HINT_SUIT, NO_CARD, NOBODY, OUT_OF_BOOMS, OUT_OF_TURNS, PERFECT, PLAYING, REGAINED_HINT,
     SCORED, STUCK, Action, Move, Rules,
 )
 
@@ -31,19 +31,20 @@ cdef inline void draw(const Rules* rules, Parade* pos, Hand* hand) noexcept nogi
         hand.known[RANKS] |= rules.newest_unknown[RANKS]
 
 
-cdef inline int take_card(Hand* hand, const Action* action) noexcept nogil:
-    cdef int code = byte_at(hand.cards, action.slot)
-    hand.cards = without_byte(hand.cards, action.field)
-    hand.known[SUITS] = without_byte(hand.known[SUITS], action.field)
-    hand.known[RANKS] = without_byte(hand.known[RANKS], action.field)
+cdef inline int take_card(Hand* hand, size_t slot) noexcept nogil:
+    cdef int code = byte_at(hand.cards, slot)
+    cdef u64 older = low_bits(8 * slot)
+    hand.cards = without_byte(hand.cards, older)
+    hand.known[SUITS] = without_byte(hand.known[SUITS], older)
+    hand.known[RANKS] = without_byte(hand.known[RANKS], older)
     return code
 
 
 cdef inline void play_or_discard(const Rules* rules, Parade* pos, Hand* hand,
-                                 const Action* action) noexcept nogil:
+                                 size_t number) noexcept nogil:
     # Flags of 0 or 1 stand in for branches, which random play would mispredict.
-    cdef int code = take_card(hand, action)
-    cdef int played = action.kind == PLAY
+    cdef int played = number >= <size_t>rules.hand_size
+    cdef int code = take_card(hand, number - (rules.hand_size & all_if(played)))
     cdef int scored = played & ((pos.playable & rules.copies[code]) != 0)
     cdef int earns_hint = (played ^ 1) | (scored & rules.returns_hint[code])
     cdef int regains_hint = earns_hint & (pos.hints < rules.hints)
@@ -101,24 +102,52 @@ cdef inline int end_of_game(const Rules* rules, const Parade* pos) noexcept nogi
     return PLAYING
 
 
-cdef inline void apply(const Rules* rules, Parade* pos, int number) noexcept nogil:
+cdef inline void end_turn(const Rules* rules, Parade* pos, size_t mover, int number) noexcept nogil:
+    pos.last_action = number
+    pos.hintable = hints_after(rules, pos.hintable, &pos.hands[mover])
+    pos.turn.player = rules.seat_at[mover + 1]
+    pos.turn.end = end_of_game(rules, pos)
+
+
+cdef inline void apply_card(const Rules* rules, Parade* pos, size_t number) noexcept nogil:
+    cdef size_t mover = pos.turn.player
+    pos.turns_left -= deck_size(rules, pos) == 0
+    play_or_discard(rules, pos, &pos.hands[mover], number)
+    end_turn(rules, pos, mover, number)
+    settle_top_card(rules, pos)
+
+
+cdef inline void apply_hint(const Rules* rules, Parade* pos, size_t number) noexcept nogil:
     cdef const Action* action = &rules.actions[number]
     cdef size_t mover = pos.turn.player
     pos.turns_left -= deck_size(rules, pos) == 0
+    # The turn's end reads nothing that a hint changes, and the next move waits for it alone.
+    end_turn(rules, pos, mover, number)
+    hint(pos, &pos.hands[rules.target_of[mover][number]], action)
+
+
+cdef inline void apply(const Rules* rules, Parade* pos, int number) noexcept nogil:
     if number < 2 * rules.hand_size:
-        play_or_discard(rules, pos, &pos.hands[mover], action)
+        apply_card(rules, pos, number)
     else:
-        hint(pos, &pos.hands[rules.seat_at[mover + action.towards]], action)
-    pos.last_action = number
-    pos.hintable = hints_after(rules, pos.hintable, pos.hands[mover].cards)
-    pos.turn.player = rules.seat_at[mover + 1]
-    pos.turn.end = end_of_game(rules, pos)
+        apply_hint(rules, pos, number)
+
+
+cdef inline void apply_nth(const Rules* rules, Parade* pos, u64 moves, size_t n) noexcept nogil:
+    """Make move number n of a set in which the plays and discards have no gap.
+
+    Counting tells a card from a hint sooner than selecting would, and that branch is a coin toss.
+    """
+    if n < <size_t>popcount(moves & ~rules.hint_actions):
+        apply_card(rules, pos, lowest_index(moves) + n)
+    else:
+        apply_hint(rules, pos, select(moves, n))
 
 
 cdef inline void apply_and_record(const Rules* rules, Parade* pos, int number,
                                   Move* move) noexcept nogil:
     cdef const Action* action = &rules.actions[number]
-    cdef int seat = rules.seat_at[pos.turn.player + action.towards]
+    cdef int seat = rules.target_of[pos.turn.player][number]
     move.action = number
     move.player = pos.turn.player
     memcpy(move.small, &pos.hints, 4)              # hints, booms, turns_left, drawn

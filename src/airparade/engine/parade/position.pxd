@@ -77,10 +77,10 @@ cdef inline void settle_top_card(const Rules* rules, Parade* pos) noexcept nogil
 
 
 cdef inline u64 take_top_card(const Rules* rules, Parade* pos) noexcept nogil:
+    """Call settle_top_card before the next draw."""
     cdef u64 code = pos.deck[pos.drawn]
     pos.deck[pos.drawn] = 0
     pos.drawn += 1
-    settle_top_card(rules, pos)
     return code
 
 
@@ -95,22 +95,21 @@ cdef inline void settle_deck(const Rules* rules, Parade* pos) noexcept nogil:
     pos.shuffler.state = 0
 
 
-cdef inline u64 hints_after(const Rules* rules, u64 hintable, u64 cards) noexcept nogil:
-    """The next mover's hints: every seat comes one nearer, and the holder of `cards` is last."""
+cdef inline u64 hints_after(const Rules* rules, u64 hintable, const Hand* hand) noexcept nogil:
+    """The next mover's hints: every seat comes one nearer, and the holder of `hand` is last."""
+    cdef const u8* codes = <const u8*>&hand.cards
     cdef const u64* touching = &rules.hints_touching[0]
     return (((hintable & rules.later_suit_hints) >> rules.suits)
             | ((hintable & rules.later_rank_hints) >> rules.ranks)
-            | touching[byte_at(cards, 0)] | touching[byte_at(cards, 1)]
-            | touching[byte_at(cards, 2)] | touching[byte_at(cards, 3)]
-            | touching[byte_at(cards, 4)] | touching[byte_at(cards, 5)])
+            | touching[codes[0]] | touching[codes[1]] | touching[codes[2]]
+            | touching[codes[3]] | touching[codes[4]] | touching[codes[5]])
 
 
 cdef inline void find_hintable(const Rules* rules, Parade* pos) noexcept nogil:
     cdef u64 hintable = 0
     cdef int seats
     for seats in range(1, rules.players):
-        hintable = hints_after(
-            rules, hintable, pos.hands[rules.seat_at[pos.turn.player + seats]].cards)
+        hintable = hints_after(rules, hintable, &pos.hands[rules.seat_at[pos.turn.player + seats]])
     pos.hintable = hintable
 
 
@@ -141,7 +140,10 @@ cdef inline void deal(const Rules* rules, Parade* pos, u64 seed, const u8* front
     cdef u64 cards, code
     clear_table(rules, pos)
     for slot in range(given):
-        bring_forward(pos.deck, slot, rules.code[front[slot]])
+        if given == count:
+            pos.deck[slot] = rules.code[front[slot]]
+        else:
+            bring_forward(pos.deck, slot, rules.code[front[slot]])
     for seat in range(players):
         cards = 0
         for slot in range(slots):
