@@ -51,6 +51,7 @@ setup(
             "auto_pickle": False,
             "autotestdict": False,
             "cdivision": True,
+            "show_performance_hints": False,
         },
     ),
     options={"build_ext": {"parallel": JOBS}},

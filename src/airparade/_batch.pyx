@@ -6,8 +6,8 @@ from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.stdint cimport int32_t, int64_t
 
 from airparade._args cimport read_seed, whole
+from airparade._arrays cimport written_array
 from airparade._core cimport Game, State
-from airparade._table cimport written_array
 from airparade.engine.bits cimport has, u8, u64
 from airparade.engine.kernels cimport Steps, kernels_of
 from airparade.engine.rng cimport seed_of_game

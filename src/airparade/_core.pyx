@@ -5,10 +5,11 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.string cimport memchr, memcmp
 
 from airparade._args cimport read_action, read_seed, small_integer, whole
+from airparade._chain cimport Node, new_node
 from airparade._names cimport find_text
 from airparade._rng cimport Rng
 from airparade._setup cimport set_up
-from airparade._table cimport Node, new_node, position_of, settled
+from airparade._table cimport position_of, settled
 from airparade.engine.abi cimport ap_position
 from airparade.engine.bits cimport has, pop_lowest, u8, u64
 from airparade.engine.kernels cimport kernels_of

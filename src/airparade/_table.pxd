@@ -1,19 +1,11 @@
 cimport cython
 
+from airparade._chain cimport Node
 from airparade._ruleset cimport Ruleset
 from airparade.engine.kernels cimport kernels_of
 from airparade.engine.parade.position cimport Parade
-from airparade.engine.rules cimport Move, Rules
+from airparade.engine.rules cimport Rules
 from airparade.engine.tower.position cimport Tower
-
-
-# One move of a history. Nodes never change, so clones, views and samples share their chain.
-@cython.final
-@cython.no_gc
-cdef class Node:
-    cdef Node parent
-    cdef Py_ssize_t turn
-    cdef Move move
 
 
 @cython.no_gc
@@ -42,8 +34,3 @@ cdef inline void* settled(Table table) except NULL:
     cdef void* pos = position_of(table)
     kernels_of(table.rules).settle(table.rules, pos)
     return pos
-
-
-cdef Node new_node(Node parent)
-cdef bytes moves_since_start(Table table)
-cdef object written_array(object out, str name, int dtype, tuple shape)

@@ -2,14 +2,15 @@
 
 cimport cython
 cimport numpy as cnp
-from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from cpython.bytes cimport PyBytes_AS_STRING
 from cpython.list cimport PyList_New, PyList_SET_ITEM
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
-from cpython.object cimport PyObject
 from cpython.ref cimport Py_INCREF
 from libc.string cimport memcmp, memset
 
 from airparade._args cimport whole
+from airparade._arrays cimport written_array
+from airparade._chain cimport moves_up_to
 from airparade._rng cimport Rng
 from airparade._ruleset cimport native_capsule
 from airparade.engine.bits cimport byte_at, has, pop_lowest, popcount, u8, u64
@@ -17,72 +18,15 @@ from airparade.engine.kernels cimport kernels_of
 cimport airparade.engine.parade.position as position
 cimport airparade.engine.parade.view as questions
 from airparade.engine.parade.cards cimport NAMED, RANKS, SUITS, identities_of
-from airparade.engine.rules cimport MAX_SEATS, NO_CARD, NOBODY, PARADE, TOWER, Turn
-
-import numpy as np
+from airparade.engine.rules cimport MAX_SEATS, NO_CARD, NOBODY, PARADE, TOWER, Move, Turn
 
 from airparade.errors import AirParadeError, IllegalAction, NotInGame
 from airparade.history import History
 
 cnp.import_array()
 
-cdef extern from "Python.h":
-    Py_ssize_t Py_REFCNT(PyObject*)
-
 cdef tuple ENDS = (None, "out of booms", "perfect", "out of turns", "stuck", "all passed or down")
 cdef tuple action_ids = tuple(range(64))
-
-
-@cython.final
-@cython.no_gc
-@cython.freelist(128)
-cdef class Node:
-    def __dealloc__(self):
-        # Unlink the chain one node at a time: left to itself, it would be freed by recursion.
-        cdef PyObject* parent = <PyObject*>self.parent
-        while parent != <PyObject*>None and Py_REFCNT(parent) == 1:
-            older = (<Node>parent).parent
-            (<Node>parent).parent = None
-            self.parent = older
-            older = None
-            parent = <PyObject*>self.parent
-
-
-cdef Node new_node(Node parent):
-    cdef Node node = Node.__new__(Node)
-    node.parent = parent
-    node.turn = 1 if parent is None else parent.turn + 1
-    return node
-
-
-cdef bytes moves_since_start(Table table):
-    """The history as an array of Move structs, oldest first."""
-    cdef Node node = table.last
-    cdef bytes packed = PyBytes_FromStringAndSize(
-        NULL, 0 if node is None else node.turn * sizeof(Move))
-    while node is not None:
-        (<Move*>PyBytes_AS_STRING(packed))[node.turn - 1] = node.move
-        node = node.parent
-    return packed
-
-
-cdef object written_array(object out, str name, int dtype, tuple shape):
-    """A new array if `out` is None; else `out`, checked to be safe to write into."""
-    wanted = cnp.PyArray_DescrFromType(dtype)
-    if out is None:
-        return np.empty(shape, wanted)
-    if not cnp.PyArray_Check(out):
-        raise TypeError(f"{name} must be a NumPy array, not {type(out).__name__}")
-    plain = np.asarray(out)     # a subclass could misreport its shape
-    if plain.dtype != wanted:
-        raise AirParadeError(f"{name} must have dtype {wanted}, not {plain.dtype}")
-    if plain.shape != shape:
-        raise AirParadeError(f"{name} must have shape {shape}, not {plain.shape}")
-    if not cnp.PyArray_ISWRITEABLE(plain):
-        raise AirParadeError(f"{name} is read-only")
-    if not cnp.PyArray_ISCARRAY(plain):
-        raise AirParadeError(f"{name} must be C-contiguous and aligned")
-    return out
 
 
 @cython.no_gc
@@ -193,7 +137,7 @@ cdef class Table:
     @property
     def actions(self):
         """The action ids so far, as a tuple."""
-        cdef bytes packed = moves_since_start(self)
+        cdef bytes packed = moves_up_to(self.last)
         cdef const Move* moves = <const Move*>PyBytes_AS_STRING(packed)
         cdef size_t turn
         return tuple([moves[turn].action for turn in range(len(packed) // sizeof(Move))])

@@ -1,6 +1,5 @@
 """The moves of a game, with their results."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -31,28 +30,23 @@ class Move(NamedTuple):
     scored: bool = False
     regained_hint: bool = False
 
-    def tell(self, names: Sequence[str] | None = None) -> str:
-        """The move as a sentence, with the players' names if given."""
-        other = "" if self.target is None else seat_name(self.target, names)
-        slots = ", ".join(map(str, self.touched))
-        matches = f"slot{'s' * (len(self.touched) > 1)} {slots}" if slots else "no card"
+    def tell(self, names: Sequence[str] | None = None, noun: str = "slot") -> str:
+        """The move as a sentence, with the players' names if given. `noun` stands for a slot."""
+        name, other = seat_name(self.player, names), seat_name(self.target or 0, names)
+        s, other = "" if name == "You" else "s", "you" if other == "You" else other
+        slots = ", ".join(map(str, self.touched or [self.slot]))
+        slots = f"{noun}{'s' * (len(self.touched) > 1)} {slots}"
         what = {
-            "play": f"plays {self.card} from slot {self.slot}{'' if self.scored else ': boom!'}",
-            "discard": f"discards {self.card} from slot {self.slot}",
-            "hint": f"hints {other} {self.about}: {matches}",
-            "pass": "passes",
-            "down": "puts their hand down",
-            "offer": f"offers slot {self.slot} to {other}",
-            "reject": f"rejects the offer from {other}",
-            "accept": f"accepts, and hands slot {self.slot} to {other}",
-        }[self.kind]
-        name = seat_name(self.player, names)
-        if name == "You":
-            what = re.sub(
-                r"\b(play|discard|hint|pass|put|offer|reject|accept|hand)e?s\b", r"\1", what
-            )
-            what = what.replace("their hand", "your hand")
-        return f"{name} {what}"
+            "play": f"play{s} {self.card} ({slots}){'' if self.scored else ': boom!'}",
+            "discard": f"discard{s} {self.card} ({slots})",
+            "hint": f"hint{s} {other} {self.about}: {slots if self.touched else 'no card'}",
+            "pass": f"pass{s and 'es'}",
+            "down": f"put{s} the hand down",
+            "offer": f"offer{s} {slots} to {other}",
+            "reject": f"reject{s} the offer from {other}",
+            "accept": f"accept{s}, and hand{s} {slots} to {other}",
+        }
+        return f"{name} {what[self.kind]}"
 
     def __str__(self) -> str:
         return self.tell()

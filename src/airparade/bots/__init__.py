@@ -25,7 +25,7 @@ Policies: TypeAlias = Policy | Sequence[Policy]
 _CLASSES = {
     "random": ("_bot", "RandomBot"),
     "random-safe": ("_bot", "RandomSafeBot"),
-    "tips": ("_tips", "Tips"),
+    "tips": ("tips._tips", "Tips"),
     "hat": ("hat._hat", "Hat"),
     "trader": ("_trader", "Trader"),
     "search": ("search", "Search"),

@@ -7,8 +7,9 @@ from cpython.pycapsule cimport (
 )
 from libc.string cimport memset
 
+from airparade._chain cimport moves_up_to
 from airparade._rng cimport Rng
-from airparade._table cimport moves_since_start, position_of
+from airparade._table cimport position_of
 from airparade.engine.abi cimport AP_POLICY_CAPSULE, ap_position
 from airparade.engine.bits cimport has
 from airparade.engine.games cimport without_plays
@@ -28,7 +29,7 @@ cdef int recall(const Policy* policy, Table table, int seat, Memory* memory) exc
     memset(memory, 0, sizeof(Memory))
     if policy.observe == NULL:
         return 0
-    cdef bytes history = moves_since_start(table)
+    cdef bytes history = moves_up_to(table.last)
     cdef const Move* moves = <const Move*>PyBytes_AS_STRING(history)
     cdef Py_ssize_t turns = len(history) // sizeof(Move), turn
     cdef bytes stored = PyBytes_FromStringAndSize(NULL, turns * rules.position_size)

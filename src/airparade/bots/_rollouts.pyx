@@ -38,6 +38,7 @@ def roll_out_moves(View view not None, Lineup lineup not None, const u8[:, ::1] 
     cdef Memory memories[MAX_SEATS]
     cdef const u8* moves = actions
     cdef Py_ssize_t row, index, count = len(actions)
+    cdef const u8* cards
     cdef int refused = 0
     _history = look_back(&past, view, lineup)
     for index in range(count):
@@ -47,8 +48,8 @@ def roll_out_moves(View view not None, Lineup lineup not None, const u8[:, ::1] 
     cdef int[:, ::1] scores = result
     with nogil:
         for row in range(hands.shape[0]):
-            if not suppose(past.rules, past.view, &hands[row, 0], hands.shape[1],
-                           first_seed + row, &start):
+            cards = &hands[row, 0] if hands.shape[1] else NULL
+            if not suppose(past.rules, past.view, cards, hands.shape[1], first_seed + row, &start):
                 raise NoHandFits("these cards are not among the unseen ones")
             go_back(&past, &start, memories, past.turns)
             for index in range(count):

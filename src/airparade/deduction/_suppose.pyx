@@ -4,9 +4,10 @@ from cpython.bytes cimport PyBytes_AS_STRING
 from libc.string cimport memcpy
 
 from airparade._args cimport whole
+from airparade._chain cimport moves_up_to
 from airparade._core cimport State, blank_state
 from airparade._rng cimport Rng
-from airparade._table cimport moves_since_start, position_of
+from airparade._table cimport position_of
 from airparade._view cimport check_sampled
 from airparade.engine.abi cimport ap_position
 from airparade.engine.bits cimport u8
@@ -25,7 +26,7 @@ cdef bytes look_back(Hindsight* past, View view, Lineup lineup):
     lineup.game.check_same(view.game)
     if not lineup.compiled:
         raise AirParadeError("this needs compiled policies")
-    cdef bytes history = moves_since_start(view)
+    cdef bytes history = moves_up_to(view.last)
     past.rules, past.team, past.view = view.rules, &lineup.team, view.pos
     past.moves = <const Move*>PyBytes_AS_STRING(history)
     past.turns = len(history) // sizeof(Move)

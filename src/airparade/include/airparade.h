@@ -129,6 +129,20 @@ static inline int ap_player(const ap_rules *r, const ap_position *p) { return r-
 static inline int ap_done(const ap_rules *r, const ap_position *p) { return r->call->done(r, p); }
 static inline int ap_score(const ap_rules *r, const ap_position *p) { return r->call->score(r, p); }
 static inline uint64_t ap_key(const ap_rules *r, const ap_position *p) { return r->call->key(r, p); }
+/* The identity in a slot, or -1 if it is empty. */
+static inline int ap_card(const ap_rules *r, const ap_position *p, int seat, int slot) {
+    return r->call->card(r, p, seat, slot);
+}
+/* The identities that hints still allow in a slot. */
+static inline uint32_t ap_slot_mask(const ap_rules *r, const ap_position *p, int seat, int slot) {
+    return r->call->slot_mask(r, p, seat, slot);
+}
+/* The identities that the piles take next; 0 in Tower. */
+static inline uint32_t ap_playable(const ap_rules *r, const ap_position *p) { return r->call->playable(r, p); }
+/* The hints that a seat may still give. */
+static inline int ap_hints_left(const ap_rules *r, const ap_position *p, int seat) {
+    return r->call->hints_left(r, p, seat);
+}
 /* Play p itself to the end, as `random` or as `random-safe`; returns the number of moves. */
 static inline int ap_rollout(const ap_rules *r, ap_position *p, ap_rng *rng, int safe) {
     return r->call->rollout(r, p, rng, safe);
@@ -156,13 +170,11 @@ static inline uint64_t ap_view_key(const ap_rules *r, const ap_view *v) { return
 static inline int ap_view_card(const ap_rules *r, const ap_view *v, int seat, int slot) {
     return r->call->card(r, v, seat, slot);
 }
-/* The identities that hints still allow in a slot. */
+/* These four are as for a position. */
 static inline uint32_t ap_view_slot_mask(const ap_rules *r, const ap_view *v, int seat, int slot) {
     return r->call->slot_mask(r, v, seat, slot);
 }
-/* The identities that the piles take next; 0 in Tower. */
 static inline uint32_t ap_view_playable(const ap_rules *r, const ap_view *v) { return r->call->playable(r, v); }
-/* The hints that a seat may still give. */
 static inline int ap_view_hints_left(const ap_rules *r, const ap_view *v, int seat) {
     return r->call->hints_left(r, v, seat);
 }

@@ -34,22 +34,13 @@ def scene_of(table: State | View, names: Sequence[str] | None = None) -> Data:
 
 def _told(move: Move, names: Sequence[str] | None) -> str:
     """A move in the table's words, which count a hand's cards from 1 and name the suits."""
-    name, other = seat_name(move.player, names), seat_name(move.target or 0, names)
-    s, other = "" if name == "You" else "s", "you" if other == "You" else other
-    card = move.card and f"{SUIT_NAMES[move.card.suit]} {move.card.rank}"
-    numbers = ", ".join(str(slot + 1) for slot in move.touched or [move.slot or 0])
-    cards = f"card{'s' * (len(move.touched) > 1)} {numbers}"
-    what = {
-        "play": f"play{s} {card}{'' if move.scored else ': boom!'}",
-        "discard": f"discard{s} {card}",
-        "hint": f"hint{s} {other} “{move.about}”: {cards if move.touched else 'no card'}",
-        "pass": f"pass{'e' * len(s)}{s}",
-        "down": f"put{s} the hand down",
-        "offer": f"offer{s} {cards} to {other}",
-        "reject": f"reject{s} the offer from {other}",
-        "accept": f"accept{s}, and hand{s} {cards} to {other}",
+    words: dict[str, Any] = {
+        "slot": None if move.slot is None else move.slot + 1,
+        "touched": [slot + 1 for slot in move.touched],
+        "card": move.card and f"{SUIT_NAMES[move.card.suit]} {move.card.rank}",
+        "about": f"“{move.about}”",
     }
-    return f"{name} {what[move.kind]}"
+    return move._replace(**words).tell(names, "card")
 
 
 def _parade(table: State | View) -> Data:

@@ -1,0 +1,1 @@
+"""`tips`: a partner with the habits that the game itself advises."""

@@ -1,0 +1,77 @@
+# cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
+# How `tips` sees the table, and each hand as its holder sees it. All sets are card sets.
+
+from airparade.bots.slots cimport Notes
+from airparade.bots.tips.reading cimport believed, slots_named
+from airparade.bots.tips.weights cimport RISK_NAMED, RISK_NEEDED, RISK_NEWER
+from airparade.engine.bits cimport popcount, u64
+from airparade.engine.parade.cards cimport RANKS, SUITS
+from airparade.engine.parade.position cimport Parade, code_at, hand_length, slot_cards
+from airparade.engine.parade.view cimport unseen_by_both
+from airparade.engine.rules cimport MAX_SLOTS, Rules
+
+
+cdef enum:
+    NEVER = 1 << 30    # a discard_order above all others
+
+cdef enum:     # the reason for a move
+    SURE_PLAY
+    ASKED_TO_PLAY
+    LAST_CHANCE
+    GOOD_BET
+    FORCED_PLAY
+    SHOWS_A_PLAY
+    PROTECTS
+    INFORMS
+    FORCED_HINT
+    USELESS_CARD
+    SAFEST_DISCARD
+
+
+# The table as the mover sees it.
+cdef struct Scene:
+    const Rules* rules
+    u64 playable, needed, last_copies
+    u64 soon           # one step from playable
+    u64 in_sight       # held by a partner
+    u64 promised       # playable, and its holder knows
+
+
+# One hand as its holder sees it, as far as the mover can tell.
+cdef struct Outlook:
+    int slots, named
+    int codes[MAX_SLOTS]
+    u64 fits[MAX_SLOTS]
+    u64 asked[MAX_SLOTS + 1]   # the last is for hints with NO_FOCUS
+
+
+cdef struct Choice:
+    int action, reason
+    float worth
+
+
+cdef inline void find_outlook(const Scene* scene, const Parade* view, const Notes* notes, int seat,
+                              Outlook* outlook) noexcept nogil:
+    cdef u64 pool = unseen_by_both(scene.rules, view, view.turn.player, seat)
+    cdef int slot
+    outlook.slots = hand_length(view, seat)
+    outlook.named = slots_named(&view.hands[seat], SUITS) | slots_named(&view.hands[seat], RANKS)
+    for slot in range(outlook.slots):
+        outlook.codes[slot] = code_at(view, seat, slot)
+        outlook.fits[slot] = pool & slot_cards(scene.rules, &view.hands[seat], slot)
+        outlook.asked[slot] = notes.of[seat][slot]
+
+
+cdef inline u64 belief(const Scene* scene, const Outlook* outlook, int slot) noexcept nogil:
+    return believed(outlook.fits[slot], outlook.asked[slot], scene.playable)
+
+
+cdef inline float odds(u64 cards, u64 wanted) noexcept nogil:
+    return popcount(cards & wanted) * (<float>1 / <float>max(popcount(cards), 1))
+
+
+cdef inline int discard_order(const Scene* scene, u64 cards, int slot, int named) noexcept nogil:
+    """8 * risk + slot, so that the least is the card to discard. A useless card's risk is 0."""
+    cdef float risk = (odds(cards, scene.last_copies) + RISK_NEEDED * odds(cards, scene.needed)
+                       + RISK_NAMED * named + RISK_NEWER * slot)
+    return (8 + 8 * <int>(1024 * risk)) * ((cards & scene.needed) != 0) + slot

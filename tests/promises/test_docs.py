@@ -1,0 +1,51 @@
+import doctest
+import re
+import shlex
+
+import pytest
+
+import airparade as ap
+from airparade.cli import commands
+from support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+@pytest.mark.parametrize(
+    "page", [it for it in PAGES if ">>>" in it.read_text("utf-8")], ids=lambda page: page.name
+)
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    for module in {"embedding": ["numba"], "learning": ["pettingzoo", "pyspiel"]}.get(
+        page.stem, []
+    ):
+        pytest.importorskip(module)
+    monkeypatch.chdir(tmp_path)
+    failed, tried = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert tried and not failed
+
+
+@every_page
+def test_commands_parse_and_links_lead_somewhere(page):
+    text = page.read_text("utf-8")
+    for line in re.findall(r"(?:^|&& |`)airparade (\w+ [^`\n]*)", text, re.M):
+        name, *arguments = shlex.split(line)
+        commands.commands[name].make_context(name, arguments)
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", text)
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def layout_table(name, counts):
+    layouts = [ap.load(name, players=count).observation_layout for count in counts]
+    rows = [["Section", *(f"{count} players" for count in counts)], ["---"] * (len(counts) + 1)]
+    rows += [
+        [f"`{section}`", *(f"{it[section].start}:{it[section].stop}" for it in layouts)]
+        for section in layouts[0]
+    ]
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+@pytest.mark.parametrize(("name", "counts"), [("hanabi", [2, 3, 4, 5]), ("tower", [3, 4, 8])])
+def test_the_observation_tables_are_the_layout_s(name, counts):
+    table = layout_table(name, counts)
+    assert table in (ROOT / "docs" / "learning.md").read_text("utf-8"), f"paste this in:\n{table}"
