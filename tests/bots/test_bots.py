@@ -81,6 +81,13 @@ def test_search_drops_hopeless_moves_and_needs_a_clear_gain():
     assert estimates[-1].rollouts < estimates[0].rollouts
 
 
+def test_search_when_no_card_in_a_hand_is_hidden():
+    state = ap.load("tower", players=3, ring=True).new(0)
+    state.apply_all([5, 9, 0, 0, 6, 10, 0, 0, 7, 11, 0, 0])
+    assert None not in sum(state.view().visible_hands, ())
+    assert ap.bot("search")(state.view(), ap.Rng(0)) in state.legal_actions()
+
+
 @pytest.mark.parametrize(("name", "games"), [("air-parade", 4), ("tower", 60)])
 def test_ismcts_beats_random(name, games):
     comparison = ap.compare(ap.load(name), ap.bot("ismcts", iterations=300), "random", games)

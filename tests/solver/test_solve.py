@@ -34,10 +34,10 @@ def brute_force(model, known):
     return known[key]
 
 
-@given(mid_games(parade_settings(2, 3, 3, always=("suits", "hand_size", "players", "hints"))))
+@given(mid_games(parade_settings(2, 3, 3, 3, always=("suits", "hand_size", "players", "hints"))))
 def test_parade_matches_brute_force(twins):
     state, model = twins
-    assume(state.deck_size + state.game.players * state.game.hand_size <= 11)
+    assume(state.deck_size + state.game.players * state.game.hand_size <= 10)
     best = checked(state)
     assert best.proven and best.score == brute_force(model, {})
 

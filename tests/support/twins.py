@@ -19,13 +19,13 @@ def _loads(setting):
     return True
 
 
-def parade_settings(suits=6, hand_size=6, players=6, always=()):
+def parade_settings(suits=6, hand_size=6, players=6, hints=9, always=()):
     numbers = {
         "players": st.integers(2, players),
         "hand_size": st.integers(1, hand_size),
         "suits": st.integers(1, suits),
         "ranks": st.integers(1, 5),
-        "hints": st.integers(0, 9),
+        "hints": st.integers(0, hints),
         "booms": st.integers(1, 4),
     }
     required = {name: numbers.pop(name) for name in always}

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import contextlib
-import io
 import random
 import warnings
 from importlib import import_module
 from typing import Any
+from unittest import mock
 
 from airparade.bench import work
 from airparade.bench.timing import Step
@@ -18,7 +18,8 @@ def _open_spiel(players: int) -> Any:
 
 
 def _quiet_import(module: str) -> Any:
-    with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
+    """Some peers print as they load, which would spoil --json."""
+    with warnings.catch_warnings(), contextlib.redirect_stdout(None), mock.patch("builtins.print"):
         warnings.simplefilter("ignore")
         return import_module(module)
 
