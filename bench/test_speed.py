@@ -49,7 +49,7 @@ def test_outside_solver(language, target, benchmark, ratios, tmp_path, monkeypat
 
     def work():
         play = importlib.import_module(f"flat_{language}").random_games
-        return partial(play, ap.load("hanabi"), 50_000, 0)
+        return partial(play, ap.load("hanabi"), 200_000, 0)
 
     core = partial(core_games, "hanabi", 2)
     run(

@@ -9,8 +9,20 @@ from airparade.errors import AirParadeError
 cnp.import_array()
 
 
+cdef bint fits(cnp.ndarray array, int dtype, tuple shape) except -1:
+    cdef int axis
+    if cnp.PyArray_TYPE(array) != dtype or cnp.PyArray_NDIM(array) != len(shape):
+        return False
+    for axis in range(len(shape)):
+        if cnp.PyArray_DIM(array, axis) != <Py_ssize_t>shape[axis]:
+            return False
+    return cnp.PyArray_ISCARRAY(array)
+
+
 cdef object written_array(object out, str name, int dtype, tuple shape):
     """A new array if `out` is None; else `out`, checked to be safe to write into."""
+    if cnp.PyArray_CheckExact(out) and fits(out, dtype, shape):
+        return out
     wanted = cnp.PyArray_DescrFromType(dtype)
     if out is None:
         return np.empty(shape, wanted)

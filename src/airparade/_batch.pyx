@@ -165,7 +165,8 @@ cdef class Batch:
             raise TypeError(f"actions must be integers, not {given.dtype}")
         if given.shape != (self.size,):
             raise AirParadeError(f"actions must have shape ({self.size},), not {given.shape}")
-        numbers = np.require(given, np.int64, "CA")
+        numbers = cnp.PyArray_FROM_OTF(
+            given, cnp.NPY_INT64, cnp.NPY_ARRAY_IN_ARRAY | cnp.NPY_ARRAY_FORCECAST)
         cdef Py_ssize_t illegal
         with self.lock:
             if not self.started:

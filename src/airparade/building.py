@@ -20,7 +20,7 @@ def targets_x86() -> bool:
 
 def flags(kernels: str, hot: bool) -> list[str]:
     instructions = _INSTRUCTIONS[kernels] if targets_x86() else []
-    return [*_EXACT, *instructions, *(_FAST if hot else ["-O2"])]
+    return [*_EXACT, *instructions, *(_FAST if hot else ["-O2", "-fno-plt"])]
 
 
 def get_include() -> str:

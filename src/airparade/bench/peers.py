@@ -30,7 +30,7 @@ def open_spiel_loop(players: int) -> Step:
 
     def step() -> int:
         moves = 0
-        for _ in range(20):
+        for _ in range(work.LOOP_GAMES):
             state = game.new_initial_state()
             while not state.is_terminal():
                 moves += not state.is_chance_node()

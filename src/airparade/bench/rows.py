@@ -46,7 +46,7 @@ def _other_rows() -> Iterator[Row]:
     yield Row("Python loop beside HLE, 2 players", "moves", python_loop, "HLE loop", hle_loop)
 
     parade, tower = partial(work.core_games, "air-parade", 4), partial(work.core_games, "tower")
-    four, twenty = partial(tower, 4), partial(tower, 20, games=10_000)
+    four, twenty = partial(tower, 4), partial(tower, 20, games=20_000)
     yield Row("Tower games, 4 players", "moves", four, "Air Parade", parade, 0.6)
     yield Row("Tower games, 20 players", "moves", twenty, "4 players", four, 0.5)
     four, twenty = (partial(work.sampled_states, "tower", players) for players in (4, 20))

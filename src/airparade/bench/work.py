@@ -14,6 +14,7 @@ from airparade.bench.timing import Step
 
 BATCH = 1024
 CALLS = 500  # each loop below makes four calls a pass, so that the loop itself costs little
+LOOP_GAMES = 20  # in one step of a Python loop, here and on OpenSpiel
 MID_GAME = 20
 
 
@@ -25,7 +26,7 @@ def mid_game(name: str = "hanabi", players: int = 2, seed: int = 0) -> ap.State:
 
 
 def core_games(
-    name: str, players: int, threads: int = 1, bot: str = "random", games: int = 50_000
+    name: str, players: int, threads: int = 1, bot: str = "random", games: int = 200_000
 ) -> Step:
     game = ap.load(name, players=players)
     seeds = ap.Rng(0)
@@ -42,7 +43,7 @@ def python_loop(players: int) -> Step:
 
     def step() -> int:
         moves = 0
-        for _ in range(100):
+        for _ in range(LOOP_GAMES):
             state = game.new(seeds.next())
             while not state.done:
                 state.apply(random.choice(state.legal_actions()))
@@ -57,7 +58,7 @@ def random_action_loop(players: int) -> Step:
 
     def step() -> int:
         moves = 0
-        for _ in range(100):
+        for _ in range(LOOP_GAMES):
             state = game.new(rng.next())
             while not state.done:
                 state.apply(state.random_action(rng))

@@ -82,6 +82,7 @@ cdef struct Rules:
     u64 hints_touching[64]
     u64 cards_of_suits[64]
     u64 cards_of_ranks[32]
+    u64 encoded[2][256]
     u32 identity_bit[64]
     u32 first_identities[64]
     u8 identity[64]

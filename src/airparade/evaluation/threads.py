@@ -6,7 +6,7 @@ import time
 from airparade.evaluation.job import Job, Tally
 
 PART_SECONDS = 0.02
-MOST_IN_PART = 65_536
+MOST_IN_PART = 16_384  # larger arrays would be mapped afresh, and fault in, for every part
 
 
 def run_on_threads(job: Job, tally: Tally, threads: int) -> None:

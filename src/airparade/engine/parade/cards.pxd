@@ -132,6 +132,20 @@ cdef inline void build_action_tables(Rules* rules) noexcept nogil:
             rules.hints_touching[code] = rules.hints_touching[0]
 
 
+cdef inline void build_encodings(Rules* rules) noexcept nogil:
+    """A slot's part of an observation is the AND of an entry for each of its two mask bytes."""
+    cdef u64 every_suit = low_bits(rules.suits), every_rank = low_bits(rules.ranks)
+    cdef int suits_at = rules.identities, ranks_at = rules.identities + rules.suits
+    cdef u64 suits, ranks
+    cdef int mask, named
+    for mask in range(256):
+        suits, ranks, named = mask & every_suit, mask & every_rank, mask >= NAMED
+        rules.encoded[SUITS][mask] = (rules.first_identities[suits] * every_rank
+                                      | (suits * named) << suits_at | every_rank << ranks_at)
+        rules.encoded[RANKS][mask] = (rules.first_identities[every_suit] * ranks
+                                      | every_suit << suits_at | (ranks * named) << ranks_at)
+
+
 cdef inline void build_tables(Rules* rules) noexcept nogil:
     """Fill in a zeroed Rules whose options are set."""
     cdef int seat, kind, action
@@ -146,6 +160,7 @@ cdef inline void build_tables(Rules* rules) noexcept nogil:
         rules.newest_unknown[kind] = everything << (8 * (rules.hand_size - 1))
     build_card_tables(rules)
     build_action_tables(rules)
+    build_encodings(rules)
     for seat in range(rules.players):
         for action in range(rules.num_actions):
             rules.target_of[seat][action] = rules.seat_at[seat + rules.actions[action].towards]

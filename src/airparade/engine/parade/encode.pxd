@@ -1,9 +1,9 @@
 # cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
 # The Hanabi Learning Environment's canonical observation. notation/parade.py names its sections.
 
-from airparade.engine.bits cimport BYTE_TOPS, all_if, bit, u64
+from airparade.engine.bits cimport all_if, bit, u8, u64
 from airparade.engine.bitstream cimport Stream, put, put_level, put_wide
-from airparade.engine.parade.cards cimport RANK_BITS, RANKS, SUIT_BITS, SUITS
+from airparade.engine.parade.cards cimport RANKS, SUITS
 from airparade.engine.parade.position cimport Hand, Parade, code_at, hand_length, pile
 from airparade.engine.rules cimport HINT_RANK, NO_CARD, PLAY, Action, Rules
 
@@ -64,24 +64,14 @@ cdef inline void put_last_move(const Rules* rules, Shape shape, const Parade* po
         shape.hand_size + shape.identities + 2)
 
 
-cdef inline u64 named_slots(u64 known) noexcept nogil:
-    """The low seven bits of each byte whose NAMED bit is set."""
-    cdef u64 named = known & BYTE_TOPS
-    return named - (named >> 7)
-
-
 cdef inline void put_knowledge(const Rules* rules, Shape shape, const Hand* hand,
                                Stream* stream) noexcept nogil:
-    cdef u64 suits = hand.known[SUITS], ranks = hand.known[RANKS]
-    cdef u64 named_suits = suits & named_slots(suits), named_ranks = ranks & named_slots(ranks)
-    cdef int after_suits = shape.identities + shape.suits
-    cdef int _slot
-    for _slot in range(shape.hand_size):
-        put(stream, rules.first_identities[suits & SUIT_BITS] * (ranks & RANK_BITS)
-            | (named_suits & 0xFF) << shape.identities | (named_ranks & 0xFF) << after_suits,
-            after_suits + shape.ranks)
-        suits, ranks = suits >> 8, ranks >> 8
-        named_suits, named_ranks = named_suits >> 8, named_ranks >> 8
+    cdef const u8* suits = <const u8*>&hand.known[SUITS]
+    cdef const u8* ranks = <const u8*>&hand.known[RANKS]
+    cdef int slot
+    for slot in range(shape.hand_size):
+        put(stream, rules.encoded[SUITS][suits[slot]] & rules.encoded[RANKS][ranks[slot]],
+            shape.identities + shape.suits + shape.ranks)
 
 
 cdef inline void put_all(const Rules* rules, Shape shape, const Parade* pos, int viewer,
