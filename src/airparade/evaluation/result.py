@@ -18,12 +18,16 @@ def _blocks(values: NDArray[np.int32]) -> Iterator[NDArray[np.int32]]:
     return (values[start : start + _BLOCK] for start in range(0, len(values), _BLOCK))
 
 
-def _mean_and_error(blocks: Iterable[NDArray[np.int32]]) -> tuple[float, float]:
-    count = total = squares = 0
+def _histogram(blocks: Iterable[NDArray[np.int32]], size: int) -> NDArray[np.int64]:
+    counts = np.zeros(size, np.int64)
     for block in blocks:
-        count += len(block)
-        total += int(block.sum(dtype=np.int64))
-        squares += int((block * block).sum(dtype=np.int64))
+        counts += np.bincount(block, minlength=size)
+    return counts
+
+
+def _mean_and_error(histogram: NDArray[np.int64], lowest: int = 0) -> tuple[float, float]:
+    counts = list(enumerate(histogram.tolist(), lowest))
+    count, total, squares = (sum(n * value**power for value, n in counts) for power in range(3))
     if count < 2:
         return total / count, math.nan
     return total / count, math.sqrt((count * squares - total**2) / (count**2 * (count - 1)))
@@ -51,10 +55,8 @@ class Result:
     ) -> None:
         self.game, self.scores, self.turns, self.seconds = game, scores, turns, seconds
         self.games = len(scores)
-        self.mean, self.stderr = _mean_and_error(_blocks(scores))
-        self.histogram: NDArray[np.int64] = np.zeros(game.max_score + 1, np.int64)
-        for block in _blocks(scores):
-            self.histogram += np.bincount(block, minlength=len(self.histogram))
+        self.histogram = _histogram(_blocks(scores), game.max_score + 1)
+        self.mean, self.stderr = _mean_and_error(self.histogram)
         self.perfect = int(self.histogram[-1]) / self.games
         self.moves = int(turns.sum(dtype=np.int64))
         self.moves_per_second = self.moves / seconds
@@ -88,9 +90,10 @@ class Comparison:
 
     def __init__(self, policy: Result, baseline: Result) -> None:
         self.policy, self.baseline = policy, baseline
-        self.difference, self.stderr = _mean_and_error(
-            map(np.subtract, _blocks(policy.scores), _blocks(baseline.scores))
-        )
+        most = policy.game.max_score
+        pairs = zip(_blocks(policy.scores), _blocks(baseline.scores), strict=True)
+        gaps = _histogram((most + one - other for one, other in pairs), 2 * most + 1)
+        self.difference, self.stderr = _mean_and_error(gaps, -most)
 
     def summary(self) -> dict[str, Any]:
         """The policy's summary, with the baseline's and the difference added."""
