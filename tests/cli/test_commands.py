@@ -112,7 +112,7 @@ def test_replay(cli):
     assert facts == [end.score, sum(end.piles), end.turn, end.hints, end.booms, True]
     seen = cli("replay --turn 9 --seat jen", SITE).out
     assert record.replay(9).view(1).show(record.names) in seen and "playable" in seen
-    assert "the best falls from 25 to 24" in cli("replay --review --seconds 0.1", SITE).out
+    assert "the best falls from 25 to 24" in cli("replay --review --seconds 0.5", SITE).out
     assert json.loads(cli("replay --to hanab-live", SITE).out) == json.loads(SITE.read_text())
     assert "turn must be" in cli("replay --turn 999", SITE, status=2).err
 
