@@ -9,7 +9,7 @@ import numpy
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
-# AIRPARADE_SANITIZE=1 builds with AddressSanitizer, UBSan and Cython's bounds checks.
+# AIRPARADE_SANITIZE=1 adds AddressSanitizer and UBSan. Cython's bounds checks are always on.
 SANITIZE = os.environ.get("AIRPARADE_SANITIZE") == "1"
 BUILDING = runpy.run_path("src/airparade/building.py")
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if SANITIZE else []

@@ -128,8 +128,7 @@ cdef class State(Table):
     """A game in progress, with every card known. Get one from `Game.new`."""
 
     cdef int check_legal(self, object action) except -1:
-        if type(action) is not int:
-            action = read_action(action)
+        action = read_action(action)
         cdef long long number = small_integer(action)
         cdef void* pos = position_of(self)
         if 0 <= number < 64 and has(self.rules.call.legal_mask(self.rules, pos), number):

@@ -1,4 +1,4 @@
-"""Checked access to the JSON that a record came as. Compiled, since every record passes here."""
+"""Checks on a record's JSON: its fields, its depth and its lines. Every record passes here."""
 
 from cpython.unicode cimport PyUnicode_FindChar
 
