@@ -31,7 +31,7 @@ def test_expert_moves_legally_beside_any_partner(settings, seed):
             assert view.seat or ap.bot("expert")(view, ap.Rng(0)) == end.actions[turn]
 
 
-@pytest.mark.parametrize("name", ["expert", "trader"])
+@pytest.mark.parametrize("name", ["expert", "trader", "tips"])
 def test_parameters_are_checked_and_pickled(name):
     first = next(iter(ap.bot(name).parameters))
     assert pickle.loads(pickle.dumps(ap.bot(name, **{first: 0.5}))).parameters[first] == 0.5
@@ -55,7 +55,7 @@ def test_tuning_mends_a_bad_parameter_on_any_number_of_threads(capsys):
         == 0
     )
     assert json.loads(capsys.readouterr().out).keys() == ap.bot("expert").parameters.keys()
-    assert run(["tune", "--bot", "tips"]) == 2
+    assert run(["tune", "--bot", "hat"]) == 2
 
 
 def endgames(game, bot, cards):

@@ -20,8 +20,11 @@ MODULE = """# cython: language_level=3, cdivision=True
 from airparade.native cimport Move, Parade, Random, Team, bot_capsule, load_history, load_state
 from airparade.native cimport play_out, recall, rng_new, score, team_of
 from strategy cimport tips
+from weights cimport Weights
+import airparade as ap
 
-policy = bot_capsule(tips())
+cdef Weights weights = ap.bot("tips").parameters
+policy = bot_capsule(tips(&weights))
 
 def roll_out(state, lineup):
     cdef const Team* team = team_of(lineup)

@@ -6,6 +6,7 @@ from airparade.bots.slots cimport Notes
 from airparade.bots.tips.outlook cimport Choice, Outlook, Scene, belief, find_outlook
 from airparade.bots.tips.reading cimport NO_FOCUS, focus_for, surely_in
 from airparade.bots.tips.strategy cimport choose_move, safest_discard, tips
+from airparade.bots.tips.weights cimport Weights
 from airparade.engine.parade.position cimport Parade
 from airparade.engine.policy cimport NOT_UNIFORM
 from airparade.engine.rules cimport PARADE
@@ -15,8 +16,10 @@ from airparade.native cimport (
 )
 from airparade.policy._bot cimport Bot
 
+from airparade.bots.tunable import recipe, tuned_weights, with_changes
 from airparade.errors import InvalidOption
 
+cdef dict TIPS = tuned_weights(__package__, "tips.json")
 cdef tuple REASONS = (
     "I know that this card is playable.",
     "A hint singled this card out, so I take it to be playable.",
@@ -33,17 +36,33 @@ cdef tuple REASONS = (
 
 
 cdef class Tips(Bot):
-    """`tips`: a partner that a person can play with, in Air Parade and every Hanabi preset."""
+    """`tips`: a partner that a person can play with, in Air Parade and every Hanabi preset.
+
+    Its options are its `parameters`.
+    """
+
+    cdef Weights weights
 
     def __cinit__(self):
-        self.name = "tips"
-        self.game_kind = PARADE
-        self.policy, self.uniform = tips(), NOT_UNIFORM
+        self.name, self.game_kind, self.uniform = "tips", PARADE, NOT_UNIFORM
+        self.weights, self.policy = TIPS, tips(&self.weights)
+
+    def __init__(self, **parameters):
+        self.weights = with_changes(self.parameters, parameters, self.name)
+
+    @property
+    def parameters(self):
+        """Its weights by name, in points."""
+        return self.weights
+
+    def __reduce__(self):
+        return recipe(self) if type(self) is Tips else Bot.__reduce__(self)
 
     def explain(self, View view not None):
         """The move that it makes here, and one sentence that says why."""
         cdef bytearray memory = self.memory_for(view)
-        cdef Choice choice = choose_move(view.rules, <const Parade*>view.pos, <Notes*><char*>memory)
+        cdef Choice choice = choose_move(
+            view.rules, <const Parade*>view.pos, <Notes*><char*>memory, &self.weights)
         return choice.action, REASONS[choice.reason]
 
     def reading(self, View view not None, seat, hint=None):

@@ -9,11 +9,7 @@ from airparade.bots.tips.quads cimport (
     Floats, Ints, as_floats, as_ints, differ, four, least, masked, one_over,
 )
 from airparade.bots.tips.reading cimport NO_FOCUS, believed, focus_for, surely_in
-from airparade.bots.tips.weights cimport (
-    DUPLICATE, FURTHER_PLAY, KNOWS_USELESS, LATER_GAIN, LATER_SEAT, LOSES_EACH_RANK,
-    LOSES_LAST_COPY, LOSES_NEEDED, LOSES_PLAYABLE, LOW_RANK, MISLEADING, NARROWED, NARROWED_SOON,
-    OPENS_NEXT, PLAYABLE_ODDS, RISK_NAMED, RISK_NEEDED, RISK_NEWER,
-)
+from airparade.bots.tips.weights cimport RISK_NAMED, RISK_NEEDED, RISK_NEWER, Weights
 from airparade.native cimport (
     EMPTY_HINTS, HINT_RANK, HINT_SUIT, MAX_SLOTS, CardSet, Parade, Rules, all_if,
     barred_kind, cards_after, cards_like, cards_touched, hint_rank, hint_suit, lowest_index, player,
@@ -58,30 +54,35 @@ cdef struct Prospect:
 
 
 cdef inline float play_worth(const Scene* scene, int code, bint first) noexcept nogil:
-    return ((1 if first else FURTHER_PLAY) + LOW_RANK * (3 - rank_of(code))
-            + OPENS_NEXT * ((cards_after(scene.rules, code) & scene.in_sight) != 0))
+    cdef const Weights* weights = scene.weights
+    return ((1 if first else weights.further_play) + weights.low_rank * (3 - rank_of(code))
+            + weights.opens_next * ((cards_after(scene.rules, code) & scene.in_sight) != 0))
 
 
 cdef inline float loss_of(const Scene* scene, int code) noexcept nogil:
+    cdef const Weights* weights = scene.weights
     cdef CardSet card = cards_like(scene.rules, code)
     if card & scene.last_copies:
-        return LOSES_LAST_COPY + LOSES_EACH_RANK * (ranks(scene.rules) - rank_of(code))
+        return (weights.loses_last_copy
+                + weights.loses_each_rank * (ranks(scene.rules) - rank_of(code)))
     if card & scene.playable & ~scene.promised:
-        return LOSES_PLAYABLE
-    return LOSES_NEEDED if card & scene.needed else 0
+        return weights.loses_playable
+    return weights.loses_needed if card & scene.needed else 0
 
 
 cdef inline void find_stakes(const Scene* scene, const Outlook* outlook,
                              Stake* stakes) noexcept nogil:
+    cdef const Weights* weights = scene.weights
     cdef int slot
     cdef CardSet card
     stakes[0].loss = 0     # read even for an empty hand
     for slot in range(outlook.slots):
         card = stakes[slot].card = cards_like(scene.rules, outlook.codes[slot])
         stakes[slot].loss = loss_of(scene, outlook.codes[slot])
-        stakes[slot].of_odds = PLAYABLE_ODDS * ((card & scene.playable & ~scene.promised) != 0)
-        stakes[slot].of_name = (NARROWED * ((card & scene.needed) != 0)
-                                + NARROWED_SOON * ((card & scene.soon) != 0))
+        stakes[slot].of_odds = weights.playable_odds * (
+            (card & scene.playable & ~scene.promised) != 0)
+        stakes[slot].of_name = (weights.narrowed * ((card & scene.needed) != 0)
+                                + weights.narrowed_soon * ((card & scene.soon) != 0))
 
 
 cdef inline void count_kinds(const Scene* scene, CardSet cards, CardSet card, Counts* counts,
@@ -158,6 +159,7 @@ cdef inline void weigh_hand(const Scene* scene, const Outlook* outlook, const St
 cdef inline Prospect prospect_of(const Scene* scene, const Outlook* outlook, const Stake* stakes,
                                  const Hearings* hearings, int column) noexcept nogil:
     """What the holder would play or throw away next, and how much they know besides."""
+    cdef const Weights* weights = scene.weights
     cdef Prospect prospect = Prospect(0, 0, hearings.knowledge[column])
     cdef CardSet card, taken = scene.promised
     cdef int slot, sure = hearings.sure[column], discard = hearings.discard[column]
@@ -165,13 +167,13 @@ cdef inline Prospect prospect_of(const Scene* scene, const Outlook* outlook, con
         slot, sure = lowest_index(sure), sure & (sure - 1)
         card = stakes[slot].card
         if not card & scene.playable:
-            prospect.plays -= MISLEADING
+            prospect.plays -= weights.misleading
         elif card & taken:
-            prospect.plays -= DUPLICATE
+            prospect.plays -= weights.duplicate
         else:
             prospect.plays += play_worth(scene, outlook.codes[slot], taken == scene.promised)
             taken |= card
-    prospect.knowledge += KNOWS_USELESS * (discard < 8)
+    prospect.knowledge += weights.knows_useless * (discard < 8)
     prospect.losses = stakes[discard & 7].loss * (taken == scene.promised)
     return prospect
 
@@ -179,7 +181,7 @@ cdef inline Prospect prospect_of(const Scene* scene, const Outlook* outlook, con
 cdef inline float best_case(const Scene* scene, const Outlook* outlook,
                             const Stake* stakes) noexcept nogil:
     """What the hand would be worth if its holder knew it all. No hint can do better."""
-    cdef float worth = KNOWS_USELESS
+    cdef float worth = scene.weights.knows_useless
     cdef int slot
     for slot in range(outlook.slots):
         if stakes[slot].card & scene.playable & ~scene.promised:
@@ -226,14 +228,15 @@ cdef inline void list_hints(const Scene* scene, const Parade* view, int seats,
 
 cdef inline void weigh_hints(const Scene* scene, const Parade* view, int seats,
                              const Outlook* outlook, float handicap, Choice* best) noexcept nogil:
+    cdef const Weights* weights = scene.weights
     cdef Stake stakes[MAX_SLOTS]
     cdef Hearings hearings
     cdef float worth, urgency = 1, gain = 1
     cdef int slot, column, touched, needed_slots = 0
     find_stakes(scene, outlook, stakes)
     for _between in range(1, seats):
-        urgency *= LATER_SEAT
-        gain *= LATER_GAIN
+        urgency *= weights.later_seat
+        gain *= weights.later_gain
     cdef float most = best_case(scene, outlook, stakes), greatest_loss = 0
     for slot in range(outlook.slots):
         greatest_loss = max(greatest_loss, stakes[slot].loss)
@@ -248,7 +251,7 @@ cdef inline void weigh_hints(const Scene* scene, const Parade* view, int seats,
         needed_slots |= ((belief(scene, outlook, slot) & scene.needed) != 0) << slot
     for column in range(1, hearings.count):
         touched = hearings.touched[column]
-        worth = -MISLEADING / 2 if (touched != 0) & (touched & needed_slots == 0) else 0
+        worth = -weights.misleading / 2 if (touched != 0) & (touched & needed_slots == 0) else 0
         after = prospect_of(scene, outlook, stakes, &hearings, column)
         worth += (gain * (after.plays - before.plays) + urgency * (before.losses - after.losses)
                   + after.knowledge - before.knowledge - handicap)
@@ -283,5 +286,5 @@ cdef inline Choice best_hint(Scene* scene, const Parade* view, const Notes* note
         if not has_play[seats] and seats < turns_left(rules, view):
             weigh_hints(scene, view, seats, &outlooks[seats], 0, &best)
         elif forced:
-            weigh_hints(scene, view, seats, &outlooks[seats], MISLEADING / 2, &best)
+            weigh_hints(scene, view, seats, &outlooks[seats], scene.weights.misleading / 2, &best)
     return best

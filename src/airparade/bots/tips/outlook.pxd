@@ -3,7 +3,7 @@
 
 from airparade.bots.slots cimport Notes
 from airparade.bots.tips.reading cimport believed
-from airparade.bots.tips.weights cimport RISK_NAMED, RISK_NEEDED, RISK_NEWER
+from airparade.bots.tips.weights cimport RISK_NAMED, RISK_NEEDED, RISK_NEWER, Weights
 from airparade.native cimport (
     HINT_RANK, HINT_SUIT, MAX_SLOTS, CardSet, Parade, Rules, SlotSet, cards_held, code_at, player,
     popcount, possible_cards, slots_named, unseen_by_both,
@@ -30,6 +30,7 @@ cdef enum:     # the reason for a move
 # The table as the mover sees it.
 cdef struct Scene:
     const Rules* rules
+    const Weights* weights
     CardSet playable, needed, last_copies
     CardSet soon           # one step from playable
     CardSet in_sight       # held by a partner

@@ -9,10 +9,7 @@ from airparade.bots.tips.outlook cimport (
     find_outlook, odds,
 )
 from airparade.bots.tips.reading cimport NO_FOCUS, focus_for, surely_in
-from airparade.bots.tips.weights cimport (
-    GOOD_ODDS, GOOD_ODDS_LATER, HASTE, HASTE_FROM, HINT_PRICE, PRICE_WITH_USELESS,
-    SCARCE_HINT_PRICE,
-)
+from airparade.bots.tips.weights cimport Weights
 from airparade.native cimport (
     ALL_OR_NOTHING, CYCLED, NOBODY, CardSet, CompiledPolicy, Move, Parade, Random, Rules,
     action_kind, action_slot, booms, cards_held, deck_size, discard, hints_left, last_copy_cards,
@@ -47,6 +44,10 @@ cdef inline Choice best_bet(const Scene* scene, const Outlook* own) noexcept nog
     return best
 
 
+cdef inline bint bets(Choice bet, int lives, float least, float least_later) noexcept nogil:
+    return lives > 1 and bet.worth > 0 and bet.worth >= (least if lives > 2 else least_later)
+
+
 cdef inline Choice safest_discard(const Scene* scene, const Outlook* own) noexcept nogil:
     cdef int slot, order = NEVER
     for slot in range(own.slots):
@@ -58,16 +59,17 @@ cdef inline Choice safest_discard(const Scene* scene, const Outlook* own) noexce
 
 cdef inline float hint_price(const Scene* scene, const Parade* view, bint useless) noexcept nogil:
     """What a hint must be worth to beat a discard. Discards get dear as the deck runs out."""
-    cdef float haste = max(HASTE_FROM - pace(scene.rules, view, scene.needed), 0)
-    return max(HINT_PRICE + SCARCE_HINT_PRICE / hints_left(scene.rules, view, 0)
-               + PRICE_WITH_USELESS * useless - HASTE * haste, -0.2)
+    cdef const Weights* weights = scene.weights
+    cdef float haste = max(weights.haste_from - pace(scene.rules, view, scene.needed), 0)
+    return max(weights.hint_price + weights.scarce_hint_price / hints_left(scene.rules, view, 0)
+               + weights.price_with_useless * useless - weights.haste * haste, -0.2)
 
 
-cdef inline Choice choose_move(const Rules* rules, const Parade* view,
-                               const Notes* notes) noexcept nogil:
+cdef inline Choice choose_move(const Rules* rules, const Parade* view, const Notes* notes,
+                               const Weights* weights) noexcept nogil:
     cdef Scene scene
     cdef Outlook own
-    scene.rules, scene.playable = rules, playable_cards(view)
+    scene.rules, scene.weights, scene.playable = rules, weights, playable_cards(view)
     find_outlook(&scene, view, notes, player(rules, view), &own)
     cdef Choice playing = sure_play(&scene, &own)
     if playing.action >= 0:
@@ -94,7 +96,7 @@ cdef inline Choice choose_move(const Rules* rules, const Parade* view,
     if worth_it and hint.reason != INFORMS:
         return hint
     cdef int lives = booms(rules, view)
-    if lives > 1 and playing.worth >= (GOOD_ODDS if lives > 2 else GOOD_ODDS_LATER):
+    if bets(playing, lives, weights.good_odds, weights.good_odds_later):
         return playing
     if worth_it:
         return hint
@@ -108,7 +110,8 @@ cdef inline Choice choose_move(const Rules* rules, const Parade* view,
 
 cdef inline int decide(const Rules* rules, const void* view, void* memory, Random* rng,
                        const void* parameters) noexcept nogil:
-    return choose_move(rules, <const Parade*>view, <const Notes*>memory).action
+    return choose_move(rules, <const Parade*>view, <const Notes*>memory,
+                       <const Weights*>parameters).action
 
 
 cdef inline int observe(const Rules* rules, const Move* move, const void* view, void* memory,
@@ -129,5 +132,5 @@ cdef inline int observe(const Rules* rules, const Move* move, const void* view, 
     return 0
 
 
-cdef inline CompiledPolicy tips() noexcept nogil:
-    return CompiledPolicy(decide, observe, NULL, NULL, sizeof(Notes), True)
+cdef inline CompiledPolicy tips(const Weights* weights) noexcept nogil:
+    return CompiledPolicy(decide, observe, NULL, weights, sizeof(Notes), True)
