@@ -9,7 +9,7 @@ from support import ROOT, every_game, finished, halfway
 from support.twins import any_settings, mid_games, seeds
 
 PARTNERS = ("iggi", "piers", "outer", "van-den-bergh", "flawed")
-COMPILED = [ap.bot(name) for name in ("tips", "hat", "trader", *PARTNERS)]
+COMPILED = [ap.bot(name) for name in ("tips", "companion", "hat", "trader", *PARTNERS)]
 
 
 @given(any_settings, seeds)
@@ -51,6 +51,8 @@ def test_a_bare_view_gives_the_move_that_a_running_memory_gives(bot):
         ("tips", "air-parade", 4, 2000, 21.475),
         ("tips", "hanabi", 2, 2000, 22.256),
         ("tips", "hanab-live", 6, 2000, 21.515),
+        ("companion", "air-parade", 4, 2000, 21.627),
+        ("companion", "hanabi", 2, 2000, 22.44),
         ("hat", "hanabi", 2, 2000, 23.055),
         ("hat", "hanabi", 3, 2000, 24.907),
         ("hat", "hanabi", 4, 2000, 24.959),

@@ -31,7 +31,7 @@ def test_expert_moves_legally_beside_any_partner(settings, seed):
             assert view.seat or ap.bot("expert")(view, ap.Rng(0)) == end.actions[turn]
 
 
-@pytest.mark.parametrize("name", ["expert", "trader", "tips"])
+@pytest.mark.parametrize("name", ["expert", "trader", "tips", "companion"])
 def test_parameters_are_checked_and_pickled(name):
     first = next(iter(ap.bot(name).parameters))
     assert pickle.loads(pickle.dumps(ap.bot(name, **{first: 0.5}))).parameters[first] == 0.5

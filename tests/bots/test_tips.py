@@ -1,6 +1,11 @@
-"""Each habit of `tips`, in a position of its own."""
+"""Each habit of `tips` and `companion`, in a position of its own."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import airparade as ap
+from support.twins import parade_settings, seeds
 
 GAME = ap.load("air-parade", players=2, hand_size=3)
 
@@ -58,3 +63,34 @@ def test_in_a_pinch_it_plays_at_good_odds_but_not_on_the_last_boom():
     text = "hands: G4 G1(1) B3 / Y4 Y3 R4; piles: R1; hints: 0"
     assert choice(text)[0] == "play 1"
     assert choice(text + "; booms: 1")[0].startswith("discard")
+
+
+@pytest.mark.parametrize(
+    ("text", "by_tips", "by_companion"),
+    [
+        ("hands: G4 G1(1) B3 / Y1 Y3 R4; piles: R1", "hint", "play"),
+        ("hands: G4 G1(1) B3 / Y1 Y3 R4; piles: R1; booms: 2", "hint", "hint"),
+    ],
+)
+def test_companion_bets_before_it_hints_while_it_has_three_booms(text, by_tips, by_companion):
+    view = GAME.from_text(text).view()
+    moves = [GAME.describe(ap.bot(name)(view, ap.Rng(0))) for name in ("tips", "companion")]
+    assert [move.split()[0] for move in moves] == [by_tips, by_companion]
+
+
+def test_stall_turns_moves_into_hints_only_as_the_deck_runs_out():
+    game, rng = ap.load(), ap.Rng(0)
+    ends = [game.new(seed).play_out("companion", rng) for seed in range(30)]
+    views = [end.at_turn(turn).view() for end in ends for turn in range(end.turn)]
+    stalls, hurries = ap.bot("companion"), ap.bot("companion", stall=0.0)
+    changed = [view for view in views if stalls(view, rng) != hurries(view, rng)]
+    assert changed and all(view.deck_size < game.players for view in changed)
+    assert all(game.describe(stalls(view, rng)).startswith("hint") for view in changed)
+
+
+@given(parade_settings(), seeds, st.data())
+def test_it_moves_legally_with_any_weights(setting, seed, data):
+    game, tips = ap.load(setting[0], **setting[1]), ap.bot("tips")
+    weight = st.sampled_from([-1e6, -1.0, 0.0, 1.0, 1e6])
+    weights = data.draw(st.fixed_dictionaries(dict.fromkeys(tips.parameters, weight)))
+    assert game.new(seed).play_out(ap.bot("tips", **weights), ap.Rng(seed)).done

@@ -18,6 +18,7 @@ _CLASSES = {
     "random": ("airparade.policy._bot", "RandomBot"),
     "random-safe": ("airparade.policy._bot", "RandomSafeBot"),
     "tips": ("airparade.bots.tips._tips", "Tips"),
+    "companion": ("airparade.bots.tips._tips", "Companion"),
     "hat": ("airparade.bots.hat._hat", "Hat"),
     "expert": ("airparade.bots.expert._expert", "Expert"),
     "trader": ("airparade.bots._trader", "Trader"),

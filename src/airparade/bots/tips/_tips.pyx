@@ -1,4 +1,4 @@
-"""`tips`: the bot, and its reasons. docs/bots.md lists its habits."""
+"""`tips` and `companion`, with their reasons. docs/bots.md lists their habits."""
 
 from airparade._objects.args cimport whole
 from airparade._objects.view cimport View
@@ -20,6 +20,7 @@ from airparade.bots.tunable import recipe, tuned_weights, with_changes
 from airparade.errors import InvalidOption
 
 cdef dict TIPS = tuned_weights(__package__, "tips.json")
+cdef dict COMPANION = tuned_weights(__package__, "companion.json")
 cdef tuple REASONS = (
     "I know that this card is playable.",
     "A hint singled this card out, so I take it to be playable.",
@@ -56,7 +57,7 @@ cdef class Tips(Bot):
         return self.weights
 
     def __reduce__(self):
-        return recipe(self) if type(self) is Tips else Bot.__reduce__(self)
+        return recipe(self) if type(self) in (Tips, Companion) else Bot.__reduce__(self)
 
     def explain(self, View view not None):
         """The move that it makes here, and one sentence that says why."""
@@ -84,6 +85,13 @@ cdef class Tips(Bot):
         plays = [slot for slot in range(outlook.slots)
                  if surely_in(belief(&scene, &outlook, slot), scene.playable)]
         return plays, action_slot(rules, safest_discard(&scene, &outlook).action)
+
+
+cdef class Companion(Tips):
+    """`companion`: `tips` with better weights. It bets before it hints, and spares the deck."""
+
+    def __cinit__(self):
+        self.name, self.weights = "companion", COMPANION
 
 
 cdef int hear_one(const Scene* scene, const Parade* view, int seat, int hint,

@@ -60,9 +60,11 @@ cdef inline Choice safest_discard(const Scene* scene, const Outlook* own) noexce
 cdef inline float hint_price(const Scene* scene, const Parade* view, bint useless) noexcept nogil:
     """What a hint must be worth to beat a discard. Discards get dear as the deck runs out."""
     cdef const Weights* weights = scene.weights
-    cdef float haste = max(weights.haste_from - pace(scene.rules, view, scene.needed), 0)
-    return max(weights.hint_price + weights.scarce_hint_price / hints_left(scene.rules, view, 0)
-               + weights.price_with_useless * useless - weights.haste * haste, -0.2)
+    cdef const Rules* rules = scene.rules
+    cdef float haste = max(weights.haste_from - pace(rules, view, scene.needed), 0)
+    return max(weights.hint_price + weights.scarce_hint_price / hints_left(rules, view, 0)
+               + weights.price_with_useless * useless - weights.haste * haste
+               - weights.stall * (deck_size(rules, view) < rules.players), weights.least_price)
 
 
 cdef inline Choice choose_move(const Rules* rules, const Parade* view, const Notes* notes,
@@ -92,10 +94,12 @@ cdef inline Choice choose_move(const Rules* rules, const Parade* view, const Not
             and hint.reason != SHOWS_A_PLAY):
         playing.reason = LAST_CHANCE
         return playing
+    cdef int lives = booms(rules, view)
+    if bets(playing, lives, weights.bold_odds, weights.bold_odds_later):
+        return playing
     cdef bint worth_it = hint.action >= 0 and hint.worth > price
     if worth_it and hint.reason != INFORMS:
         return hint
-    cdef int lives = booms(rules, view)
     if bets(playing, lives, weights.good_odds, weights.good_odds_later):
         return playing
     if worth_it:

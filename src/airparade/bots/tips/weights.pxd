@@ -1,4 +1,5 @@
-# What `tips` weighs, in points. tips.json has the values, tuned in self-play on seeds below 1,000.
+# What `tips` weighs, in points. tips.json has its values, tuned in self-play on seeds below 1,000.
+# companion.json has those of `companion`, from `airparade.tune`.
 
 cdef struct Weights:
     float further_play          # a second sure play in one hand
@@ -21,8 +22,12 @@ cdef struct Weights:
     float price_with_useless    # more, if there is a sure discard
     float haste                 # less, for each discard short of haste_from
     float haste_from
+    float stall                 # less, when the deck has fewer cards than there are players
+    float least_price
     float good_odds             # to bet with three boom tokens or more
     float good_odds_later       # to bet with two
+    float bold_odds             # the same two, to bet before any hint; above 1, never
+    float bold_odds_later
 
 
 # A discard's risk, beside 1 for a last copy. These are fixed, since partners predict the discard.
