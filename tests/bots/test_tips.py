@@ -78,6 +78,17 @@ def test_companion_bets_before_it_hints_while_it_has_three_booms(text, by_tips, 
     assert [move.split()[0] for move in moves] == [by_tips, by_companion]
 
 
+def test_a_bet_is_forecast_before_the_hint_that_leads_to_it():
+    text, bot = "hands: G4 G3 B3 / Y3 G1 B1; piles: R1", ap.bot("companion")
+    state, ones = GAME.from_text(text), GAME.action("hint +1 1")
+    assert bot.bet(state.view(), 1) is None
+    assert bot.reading(state.view(), 1, ones)[0] == [] and bot.bet(state.view(), 1, ones) == 2
+    assert bot.bet(state.view(), 1, GAME.action("hint +1 green")) is None  # a sure play is no bet
+    assert bot.bet(GAME.from_text(text + "; booms: 1").view(), 1, ones) is None
+    state.apply(ones)
+    assert GAME.describe(bot(state.view(), ap.Rng(0))) == "play 2"
+
+
 def test_stall_turns_moves_into_hints_only_as_the_deck_runs_out():
     game, rng = ap.load(), ap.Rng(0)
     ends = [game.new(seed).play_out("companion", rng) for seed in range(30)]

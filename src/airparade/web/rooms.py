@@ -86,13 +86,16 @@ class Room:
 
     def _add_readings(self, scene: Data, view: ap.View) -> None:
         """What each seat would play and discard, now and after each hint, if its bot can say."""
-        readers: list[Any] = [getattr(it, "reading", None) for it in self.seating.players]
+        players = self.seating.players
+        readers: list[Any] = [getattr(it, "reading", None) for it in players]
         if not any(reader for seat, reader in enumerate(readers) if seat != view.seat):
             return
         scene["readings"] = [reader and reader(view, seat) for seat, reader in enumerate(readers)]
         for move in scene["legal"]:
             if move["kind"] == "hint" and (reader := readers[move["target"]]):
                 move["reading"] = reader(view, move["target"], move["action"])
+                if bet := getattr(players[move["target"]], "bet", None):
+                    move["bet"] = bet(view, move["target"], move["action"])
 
     def suggest(self, view: ap.View, rollouts: int | None) -> list[Data]:
         """Every legal move with its expected score, the suggested one first."""

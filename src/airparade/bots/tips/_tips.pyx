@@ -5,13 +5,15 @@ from airparade._objects.view cimport View
 from airparade.bots.slots cimport Notes
 from airparade.bots.tips.outlook cimport Choice, Outlook, Scene, belief, find_outlook
 from airparade.bots.tips.reading cimport NO_FOCUS, focus_for, surely_in
-from airparade.bots.tips.strategy cimport choose_move, safest_discard, tips
+from airparade.bots.tips.strategy cimport (
+    best_bet, bets, choose_move, safest_discard, sure_play, tips,
+)
 from airparade.bots.tips.weights cimport Weights
 from airparade.engine.parade.position cimport Parade
 from airparade.engine.policy cimport NOT_UNIFORM
 from airparade.engine.rules cimport PARADE
 from airparade.native cimport (
-    Rules, action_kind, action_slot, action_towards, all_if, cards_touched, last_copy_cards,
+    Rules, action_kind, action_slot, action_towards, all_if, booms, cards_touched, last_copy_cards,
     needed_cards, playable_cards, player, seat_after, slots_named, slots_touched,
 )
 from airparade.policy._bot cimport Bot
@@ -70,21 +72,43 @@ cdef class Tips(Bot):
         """(plays, discard): the slots that `tips` at a seat would take for playable, and the one
         that it would discard, as far as the view's own seat can tell. With `hint`, after that hint.
         """
+        cdef Scene scene
+        cdef Outlook outlook
+        cdef int slot
+        self.look_as(view, seat, hint, &scene, &outlook)
+        plays = [slot for slot in range(outlook.slots)
+                 if surely_in(belief(&scene, &outlook, slot), scene.playable)]
+        return plays, action_slot(view.rules, safest_discard(&scene, &outlook).action)
+
+    def bet(self, View view not None, seat, hint=None):
+        """The slot that is not sure, but has odds at which this bot may play it; or None.
+
+        The arguments are those of `reading`. The holder's own odds differ a little, since they
+        see the cards of the view's seat.
+        """
+        cdef Scene scene
+        cdef Outlook outlook
+        self.look_as(view, seat, hint, &scene, &outlook)
+        cdef Choice best = best_bet(&scene, &outlook)
+        if sure_play(&scene, &outlook).action >= 0 or not bets(
+                best, booms(view.rules, <const Parade*>view.pos),
+                min(self.weights.good_odds, self.weights.bold_odds),
+                min(self.weights.good_odds_later, self.weights.bold_odds_later)):
+            return None
+        return action_slot(view.rules, best.action)
+
+    cdef int look_as(self, View view, seat, hint, Scene* scene, Outlook* outlook) except -1:
         cdef bytearray memory = self.memory_for(view)
         cdef const Rules* rules = view.rules
         cdef const Parade* seen = <const Parade*>view.pos
-        cdef int holder = whole("seat", seat, 0, rules.players - 1), slot
-        cdef Scene scene
-        cdef Outlook outlook
+        cdef int holder = whole("seat", seat, 0, rules.players - 1)
         scene.rules, scene.playable = rules, playable_cards(seen)
         scene.needed = needed_cards(rules, seen)
         scene.last_copies = last_copy_cards(rules, seen, scene.needed)
-        find_outlook(&scene, seen, <Notes*><char*>memory, holder, &outlook)
+        find_outlook(scene, seen, <Notes*><char*>memory, holder, outlook)
         if hint is not None:
-            hear_one(&scene, seen, holder, view.check_legal(hint), &outlook)
-        plays = [slot for slot in range(outlook.slots)
-                 if surely_in(belief(&scene, &outlook, slot), scene.playable)]
-        return plays, action_slot(rules, safest_discard(&scene, &outlook).action)
+            hear_one(scene, seen, holder, view.check_legal(hint), outlook)
+        return 0
 
 
 cdef class Companion(Tips):

@@ -37,9 +37,11 @@ function forecast(scene, hint) {
   if (!hint?.reading) return "Who gets the hint, and about what?";
   const [plays, discard] = hint.reading;
   const name = scene.names[hint.target];
-  if (!plays.length) return `${name} will see no play, and would next discard card ${discard + 1}.`;
-  const wrong = plays.some((slot) => !gameOf(scene).isPlayable(scene, scene.hands[hint.target][slot].card));
-  return `${name} will read this as “play card ${plays.map((slot) => slot + 1).join(" and ")}”${wrong ? ", and that would boom!" : "."}`;
+  const isWrong = (slot) => !gameOf(scene).isPlayable(scene, scene.hands[hint.target][slot].card);
+  const ending = (slots) => (slots.some(isWrong) ? ", and that would boom!" : ".");
+  if (plays.length) return `${name} will read this as “play card ${plays.map((slot) => slot + 1).join(" and ")}”${ending(plays)}`;
+  if (hint.bet != null) return `${name} will see no sure play, but may bet on card ${hint.bet + 1}${ending([hint.bet])}`;
+  return `${name} will see no play, and would next discard card ${discard + 1}.`;
 }
 
 function hintPopover(scene, ui, actions) {
