@@ -2,12 +2,12 @@
 
 import airparade as ap
 
-TIPS = ap.bot("tips")
+BOT = ap.bot("companion")
 
 
 def newcomer(view, rng):
     game, me, chances = view.game, view.seat, view.chances(view.playable)
-    marked, drop = TIPS.reading(view, me)
+    marked, drop = BOT.reading(view, me)
     likeliest = max(marked or range(len(chances)), key=chances.__getitem__)
     play, discard = game.action(f"play {likeliest}"), game.action(f"discard {drop or 0}")
     good_odds = 0.7 if view.deck_size > 5 else 0.5
@@ -29,7 +29,7 @@ def sorted_hints(view):
     playable, last_copies, useless = (
         set(game.cards_in(it)) for it in (view.playable, view.last_copies, view.useless)
     )
-    marked = [TIPS.reading(view, seat) for seat in range(game.players)]
+    marked = [BOT.reading(view, seat) for seat in range(game.players)]
     coming = {hands[seat][slot] for seat, (plays, _) in enumerate(marked) for slot in plays}
     saves, shows, harmless = [], [], []
     for action in view.legal_actions():
@@ -39,7 +39,7 @@ def sorted_hints(view):
         ahead, about = int(words[0]), "K" if words[1] == "black" else words[1][0].upper()
         seat = (view.seat + ahead) % game.players
         hand, (had_plays, had_drop) = hands[seat], marked[seat]
-        plays, drop = TIPS.reading(view, seat, action)
+        plays, drop = BOT.reading(view, seat, action)
         new = [hand[slot] for slot in plays if slot not in had_plays]
         if not playable.issuperset(new) or (new and coming.issuperset(new)):
             continue

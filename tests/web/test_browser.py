@@ -87,7 +87,7 @@ def click_move(page, move, names):
 
 def play_as_the_bots_do(page, game, seed, seat, name):
     """The bots are deterministic, so the whole game is known beforehand."""
-    end, names = finished(game, seed), ["Terry", "Jen", "Sue", "Ada", "Bo"]
+    end, names = finished(game, seed, game._spec.table_bot), ["Terry", "Jen", "Sue", "Ada", "Bo"]
     names.insert(seat, "You")
     deal(page, game.name, seed, game.players, *map(game.options.get, ("ring", "variant")))
     own = [(turn, move) for turn, move in enumerate(end.history) if move.player == seat]
@@ -287,7 +287,7 @@ def test_a_hint_by_keys_is_forecast_and_the_focus_comes_back(page):
     deal(page, "hanabi", 5, players=2)
     view = ap.load("hanabi").new(5).view()
     rank = view.visible_hands[1][0].rank
-    plays, drop = ap.bot("tips").reading(view, 1, view.game.action(f"hint +1 {rank}"))
+    plays, drop = ap.bot("companion").reading(view, 1, view.game.action(f"hint +1 {rank}"))
     for key in "h", str(rank):
         page.keyboard.press(key)
     expected = f"play card {plays[0] + 1}" if plays else f"discard card {drop + 1}"
@@ -295,6 +295,25 @@ def test_a_hint_by_keys_is_forecast_and_the_focus_comes_back(page):
     page.keyboard.press("Enter")
     wait_for_turn(page, 2)
     expect(button(page, "Give hint")).to_be_focused()
+
+
+def test_a_hint_that_invites_a_wrong_bet_says_so(page):
+    game, bot = ap.load("hanabi"), ap.bot("companion")
+    ones = game.action("hint +1 1")
+
+    def wrong_bet(view):
+        slot = bot.bet(view, 1, ones) if ones in view.legal_actions() else None
+        return slot is not None and view.visible_hands[1][slot] not in game.cards_in(view.playable)
+
+    ends = ((seed, finished(game, seed, bot)) for seed in range(500))
+    seed, end = next((seed, end) for seed, end in ends if wrong_bet(end.at_turn(2).view()))
+    deal(page, "hanabi", seed, players=2)
+    click_move(page, end.history[0], ["You", "Terry"])
+    wait_for_turn(page, 2)
+    for key in "h1":
+        page.keyboard.press(key)
+    slot = bot.bet(end.at_turn(2).view(), 1, ones)
+    expect(page.locator(".prompt")).to_contain_text(f"bet on card {slot + 1}, and that would boom")
 
 
 @pytest.fixture

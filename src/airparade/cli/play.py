@@ -118,7 +118,7 @@ def _show_table(seating: Seating) -> None:
 @click.option(
     "--bot",
     multiple=True,
-    help="A bot, or one for each other seat.  [default: tips; in Tower trader]",
+    help="A bot, or one for each other seat.  [default: companion; in Tower trader]",
 )
 @click.option("--seed", type=int, help="The deal's seed.  [default: a random one]")
 @click.option("--seat", default=0, help="Where you sit.")

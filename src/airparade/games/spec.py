@@ -43,7 +43,8 @@ class Spec(ABC):
     name: str  # as in a sentence
     drawing: str  # the file in web/static/games that draws it
 
-    usual_bot: str  # the one that people can play with
+    usual_bot: str  # what a partner is taken to play, if nothing says otherwise
+    table_bot: str  # what sits beside a person
     rollout_bot: str  # what `ismcts` rolls out with
     search_rollouts: int
     search_hands: int

@@ -94,8 +94,8 @@ _built_in = functools.cache(ap.bot)
 
 
 def _model_of(name: str, game: ap.Game, own_bots: Mapping[str, Any]) -> Any:
-    """A name in a file is only looked up. A person, or a search, is taken for the usual bot."""
+    """A name in a file is only looked up. A person, or a search, is taken for the table's bot."""
     if name in own_bots:
         return own_bots[name]
     known = name in ap.BOTS and isinstance(_built_in(name), ap.Bot) and _built_in(name).plays(game)
-    return name if known else game._spec.usual_bot
+    return name if known else game._spec.table_bot

@@ -54,7 +54,7 @@ class Choices(NamedTuple):
         if variant := field(form, "variant", str, "").strip():
             options["variant"] = variant
         game = ap.load(field(form, "preset", str, "air-parade"), **options)
-        bots = field(form, "bots", list, []) or [game._spec.usual_bot] * (game.players - people)
+        bots = field(form, "bots", list, []) or [game._spec.table_bot] * (game.players - people)
         offered = [*ap.BOTS, *own_bots]
         if not all(bot in offered for bot in bots):
             raise ap.InvalidOption(f"choose bots from {', '.join(offered)}")
@@ -99,7 +99,7 @@ class Room:
 
     def suggest(self, view: ap.View, rollouts: int | None) -> list[Data]:
         """Every legal move with its expected score, the suggested one first."""
-        usual = view.game._spec.usual_bot
+        usual = view.game._spec.table_bot
         blueprint = [usual if bot in ("search", "ismcts") else bot for bot in self.policies]
         blueprint.insert(
             self.seating.seat, self.bots[0] if set(self.bots) in ({"hat"}, {"expert"}) else usual

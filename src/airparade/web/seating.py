@@ -35,10 +35,10 @@ class Seating:
         self.seed = int.from_bytes(os.urandom(6), "little") if seed is None else seed
         self.state = game.new(self.seed)
         if not isinstance(bots, list):
-            bots = [bots or game._spec.usual_bot] * (game.players - 1)
+            bots = [bots or game._spec.table_bot] * (game.players - 1)
         if len(bots) != game.players - 1:
             raise InvalidOption(f"name one bot, or {game.players - 1}, not {len(bots)}")
-        everyone = [*bots[:seat], game._spec.usual_bot, *bots[seat:]]
+        everyone = [*bots[:seat], game._spec.table_bot, *bots[seat:]]
         self.players: tuple[Player, ...] = Lineup(game, everyone).players
         self.names = BOT_NAMES[: game.players - 1]
         self.names.insert(seat, "You")

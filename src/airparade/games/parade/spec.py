@@ -89,6 +89,7 @@ class ParadeSpec(Spec):
     notation = ParadeNotation
     name, drawing = "Air Parade", "parade"
     usual_bot = rollout_bot = "tips"
+    table_bot = "companion"
     search_rollouts, search_hands, belief_hands, served_rollouts = 15_000, 500_000, 400_000, 20_000
     first_is_free = True
     score_is_hidden = seats_score_apart = False

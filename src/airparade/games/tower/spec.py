@@ -35,7 +35,7 @@ class TowerSpec(Spec):
     presets, ranges, option_help = _PRESETS, _RANGES, _HELP
     notation = TowerNotation
     name, drawing = "Tower", "tower"
-    usual_bot, rollout_bot = "trader", "trader"
+    usual_bot = rollout_bot = table_bot = "trader"
     search_rollouts, search_hands, belief_hands, served_rollouts = 400, 400, 20_000, 500
     first_is_free = False
     newer_options = ("rejections",)

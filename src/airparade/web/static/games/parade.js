@@ -4,9 +4,12 @@ import { capitalised, element } from "../dom.js";
 
 // The least, the usual and the most players.
 export const seats = { "air-parade": [2, 4, 6], "hanabi": [2, 2, 6], "hanab-live": [2, 2, 6] };
-export const bots = { tips: "tips: plays like a person", expert: "expert: strict conventions", hat: "hat: hints in code", "random-safe": "random-safe" };
+export const bots = {
+  "companion": "companion: plays like a person", "tips": "tips: the same, a little weaker", "expert": "expert: strict conventions",
+  "hat": "hat: hints in code", "random-safe": "random-safe",
+};
 export const hasRing = false;
-export const variantBots = ["tips", "random-safe"];
+export const variantBots = ["companion", "tips", "random-safe"];
 export const unseenTitle = "The deck";
 
 export const cardName = (scene, card) => `${scene.suits[card[0]]} ${card[1]}`;
@@ -138,9 +141,10 @@ export function lessons(scene) {
     ]],
     ["The end", `The game ends when the piles are full, one round after the last card is drawn, or with the last boom
       token${strict ? ", which scores 0" : ""}.`],
-    ["How the tips bot reads a hint", [
+    ["How the companion and tips bots read a hint", [
       `A hint singles out a card if it touches only that one, or only one that was not told the same kind of thing before. The bot
         plays that card if it could be playable, even if you meant “keep it”. It expects the same of you.`,
+      "With no such card, and a boom to spare, it may bet on a card that has a chance of 70% or more.",
       `It discards the card least likely to be needed, which is not always the oldest. On your turn, each hand shows the cards
         that its holder will “play”, or the one that they would “drop”. They change as you choose a hint, before you send it.`,
     ], cards("G3 B1 Y4")],
