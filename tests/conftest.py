@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 pytest.register_assert_rewrite("support")
 
@@ -9,4 +9,8 @@ pytest.register_assert_rewrite("support")
 _ALWAYS = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=80, derandomize=True, **_ALWAYS)
 settings.register_profile("thorough", max_examples=500, **_ALWAYS)
+# For mutate.py, which needs only the verdict: shrinking a whole game takes minutes.
+settings.register_profile(
+    "verdict", settings.get_profile("quick"), phases=[Phase.explicit, Phase.generate]
+)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))

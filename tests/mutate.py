@@ -1,6 +1,6 @@
 """Break each end-of-game and token rule in a copy of the core, and see that the tests notice.
 
-Run `python tests/mutate.py` with the package installed. It takes a few minutes.
+Run `python tests/mutate.py` with the package installed. Each mutant is compiled, so it is slow.
 """
 
 import os
@@ -43,40 +43,52 @@ MUTANTS = [
     ("Tower's seats never go down", TOWER, "up = seats_that_stay_up(rules, pos)", "up = pos.up"),
     ("Tower's hints are free", TOWER, "pos.hints[seat] -= 1", "pass"),
 ]
+KERNELS, RULES = "airparade/engine/kernels/_baseline.pyx", "airparade/games/parade/_rules.pyx"
+TESTS = ("parade_rules", "tower_rules", "variants", "against_reference")
 BUILD = """
+import sys
 from Cython.Build import cythonize
 from setuptools import Extension, setup
-module = Extension("airparade.engine.kernels._baseline",
-                   ["airparade/engine/kernels/_baseline.pyx"],
+source = sys.argv[1]
+module = Extension(source.removesuffix(".pyx").replace("/", "."), [source],
                    include_dirs=["airparade/include"], extra_compile_args=["-O1", "-g0"])
 setup(ext_modules=cythonize([module], force=True), packages=[], script_args=["build_ext", "-if"])
 """
 
 
-def tests_fail(file, right, wrong):
+def build_mutant(folder, file, right, wrong):
+    package = shutil.copytree(Path(ap.__file__).parent, Path(folder, "airparade"))
+    rule = package / "engine" / file
+    assert rule.read_text().count(right) == 1, right
+    rule.write_text(rule.read_text().replace(right, wrong))
+    # The kernels only read the tables: another module fills them.
+    source = RULES if file == TABLES else KERNELS
+    shutil.copy(ROOT / "src" / source, Path(folder, source))
+    command = [sys.executable, "-c", BUILD, source]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+
+
+def first_failure(file, right, wrong):
+    """The test that notices the mutant, or None."""
     with tempfile.TemporaryDirectory() as folder:
-        package = shutil.copytree(Path(ap.__file__).parent, Path(folder, "airparade"))
-        shutil.copy(ROOT / "src/airparade/engine/kernels/_baseline.pyx", package / "engine/kernels")
-        rule = package / "engine" / file
-        assert rule.read_text().count(right) == 1, right
-        rule.write_text(rule.read_text().replace(right, wrong))
-        subprocess.run([sys.executable, "-c", BUILD], cwd=folder, check=True, capture_output=True)
-        tests = [
-            f"tests/core/test_{name}.py"
-            for name in ("parade_rules", "tower_rules", "against_reference")
-        ]
+        build_mutant(folder, file, right, wrong)
+        tests = [f"tests/core/test_{name}.py" for name in TESTS]
         env = {**os.environ, "PYTHONPATH": folder, "AIRPARADE_KERNELS": "baseline"}
+        env["HYPOTHESIS_PROFILE"] = "verdict"
         command = [sys.executable, "-m", "pytest", "-xq", "-n0", *tests]
         run = subprocess.run(
             command, cwd=ROOT, env=env, capture_output=True, text=True, timeout=300
         )
-        return next((line for line in run.stdout.splitlines() if line.startswith("FAILED")), None)
+    failed = [line.split()[1] for line in run.stdout.splitlines() if line.startswith("FAILED")]
+    if run.returncode and not failed:
+        sys.exit(f"The tests did not run to a verdict:\n{run.stdout}{run.stderr}")
+    return failed[0] if failed else None
 
 
 if __name__ == "__main__":
     unexpected = 0
     for name, file, right, wrong in MUTANTS:
-        failure = tests_fail(file, right, wrong)
-        print(f"{name}: {failure.split()[1] if failure else 'the tests pass'}", flush=True)
+        failure = first_failure(file, right, wrong)
+        print(f"{name}: {failure or 'the tests pass'}", flush=True)
         unexpected += bool(failure) != (right != wrong)
     sys.exit(unexpected)
