@@ -14,7 +14,7 @@ import airparade as ap
 
 ROOT = Path(__file__).resolve().parents[1]
 MOVES, TOWER = "parade/moves.pxd", "tower/moves.pxd"
-TABLES, UNUSUAL = "parade/tables.pxd", "parade/unusual.pxd"
+TABLES, VARIANTS = "parade/tables.pxd", "parade/variants.pxd"
 MUTANTS = [
     ("no change, which must pass", MOVES, "return PLAYING", "return PLAYING"),
     ("the last boom ends nothing", MOVES, "unlikely(pos.booms == 0)", "False"),
@@ -33,11 +33,11 @@ MUTANTS = [
     ("a finished suit brings no token", MOVES, "scored & rules.returns_hint[code]", "0"),
     ("a misplayed 5 brings a token", MOVES, "scored & rules.returns", "played & rules.returns"),
     ("discards at the maximum", MOVES, "all_if(pos.hints < rules.max_hints)", "all_if(1)"),
-    ("half a token buys a hint", UNUSUAL, "pos.hints >> rules.half_hints", "pos.hints"),
+    ("half a token buys a hint", VARIANTS, "pos.hints >> rules.half_hints", "pos.hints"),
     ("hints need not alternate", MOVES, "kind * rules.alternating", "kind * 0"),
-    ("a lost card ends nothing", UNUSUAL, "(pos.discards & rules.top_copies) != 0", "False"),
-    ("the deck can be played early", UNUSUAL, "pos) == 1", "pos) in (1, 2)"),
-    ("no card cycles", UNUSUAL, "oldest >= newest", "True"),
+    ("a lost card ends nothing", VARIANTS, "(pos.discards & rules.top_copies) != 0", "False"),
+    ("the deck can be played early", VARIANTS, "pos) == 1", "pos) in (1, 2)"),
+    ("no card cycles", VARIANTS, "oldest >= newest", "True"),
     ("Tower ends a pass early", TOWER, "pos.passes >= pop", "pos.passes + 1 >= pop"),
     ("Tower's passes never start anew", TOWER, "(pos.passes + 1) * (", "pos.passes + ("),
     ("Tower's seats never go down", TOWER, "up = seats_that_stay_up(rules, pos)", "up = pos.up"),

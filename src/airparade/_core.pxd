@@ -1,7 +1,7 @@
 cimport cython
 
 from airparade._objects.ruleset cimport Ruleset
-from airparade._objects.table cimport Table
+from airparade._objects.base cimport PositionBase
 from airparade.engine.bits cimport u8, u64
 
 
@@ -12,7 +12,7 @@ cdef class Game(Ruleset):
 
 @cython.final
 @cython.no_gc
-cdef class State(Table):
+cdef class State(PositionBase):
     cdef int choose_draw(self, int action, object card) except -1
     cpdef State clone(self)
 

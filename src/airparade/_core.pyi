@@ -3,7 +3,7 @@ from typing import Any, SupportsIndex, final
 
 from airparade._objects.rng import Rng
 from airparade._objects.ruleset import Ruleset, _Cards
-from airparade._objects.table import Table
+from airparade._objects.base import PositionBase
 from airparade._objects.view import View
 from airparade.games.cards import Card
 from airparade.policy._lineup import Lineup
@@ -24,10 +24,10 @@ class Game(Ruleset):
     def from_bytes(self, data: bytes | bytearray | memoryview, /) -> Any: ...
     def _lineup(self, policy: Policies) -> Lineup: ...
     def _at(self, position: bytes) -> State: ...
-    def _deal_whole(self, deck: _Cards, first: int) -> State: ...
+    def _deal_full_deck(self, deck: _Cards, first: int) -> State: ...
 
 @final
-class State(Table):
+class State(PositionBase):
     @property
     def hands(self) -> tuple[tuple[Card, ...], ...]: ...
     @property

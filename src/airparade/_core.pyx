@@ -4,10 +4,10 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.string cimport memcmp
 
-from airparade._objects.args cimport read_seed, small_integer, whole
+from airparade._objects.args cimport read_seed, small_integer, checked_int
 from airparade._objects.names cimport find_text
 from airparade._objects.rng cimport Rng
-from airparade._objects.table cimport (
+from airparade._objects.base cimport (
     allocate, legal_list, position_of, push, random_action, settled,
 )
 from airparade._objects.view cimport view_at
@@ -87,7 +87,7 @@ cdef class Game(Ruleset):
     cdef State deal(self, u64 seed, const u8* front, int given, object first):
         cdef int starter = -1
         if first is not None:
-            starter = whole("first", first, 0, self.rules.players - 1)
+            starter = checked_int("first", first, 0, self.rules.players - 1)
             if starter and not self._spec.first_is_free:
                 raise InvalidOption(
                     f"first has no meaning in {self._spec.name}, where seat 0 starts")
@@ -95,7 +95,7 @@ cdef class Game(Ruleset):
         kernels_of(&self.rules).deal(&self.rules, state.pos, seed, front, given, starter)
         return state
 
-    def _deal_whole(self, deck, first):
+    def _deal_full_deck(self, deck, first):
         """`new` for a record, whose deck must leave nothing to chance."""
         cdef u8 front[64]
         cdef int given = self.read_deck(deck, front)
@@ -112,7 +112,7 @@ cdef class Game(Ruleset):
         cdef State state = blank_state(self)
         if len(position) == self.rules.position_size:
             copy_position(&self.rules, state.pos, <char*>position)
-            if state._whole and state._is_ok():
+            if state._is_state and state._is_ok():
                 return state
         raise InvalidPosition("this is no position that the game can have")
 
@@ -145,7 +145,7 @@ cdef u64 count_sequences(const Rules* rules, const void* pos, int depth) except?
 
 @cython.final
 @cython.no_gc
-cdef class State(Table):
+cdef class State(PositionBase):
     """A game in progress, with every card known. Get one from `Game.new`."""
 
     cdef int choose_draw(self, int action, object card) except -1:
@@ -226,7 +226,7 @@ cdef class State(Table):
     def at_turn(self, turn, /):
         """A copy of this game as it was after `turn` moves."""
         cdef State earlier = self.clone()
-        cdef Py_ssize_t wanted = whole("turn", turn, 0, earlier.turn)
+        cdef Py_ssize_t wanted = checked_int("turn", turn, 0, earlier.turn)
         while earlier.last is not None and earlier.last.turn > wanted:
             earlier.pop()
         return earlier
@@ -235,7 +235,7 @@ cdef class State(Table):
         """A snapshot of what a seat knows, and nothing else. By default the mover's."""
         cdef int seat = (<Turn*>position_of(self)).player
         if player is not None:
-            seat = whole("player", player, 0, self.rules.players - 1)
+            seat = checked_int("player", player, 0, self.rules.players - 1)
         return view_at(self.ruleset, self.pos, self.last, seat)
 
     def public_view(self):
@@ -253,7 +253,7 @@ cdef class State(Table):
     def perft(self, depth, /):
         """The number of move sequences of exactly `depth` moves from here."""
         cdef State start = self.clone()
-        return count_sequences(self.rules, start.pos, whole("depth", depth, 0, 100))
+        return count_sequences(self.rules, start.pos, checked_int("depth", depth, 0, 100))
 
     def chance_outcomes(self):
         """[(card, probability)] for the next draw. Empty if there is none, as always in Tower."""

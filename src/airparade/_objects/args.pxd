@@ -13,7 +13,7 @@ cdef inline long long small_integer(object value) except? -2:
     return max(PyLong_AsLongLongAndOverflow(value, &overflow), -1)
 
 
-cdef inline long long whole(str name, object value, long long low, long long high) except -1:
+cdef inline long long checked_int(str name, object value, long long low, long long high) except -1:
     cdef long long number = small_integer(value)
     if low <= number <= high:
         return number

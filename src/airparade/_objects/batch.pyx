@@ -5,12 +5,12 @@ cimport numpy as cnp
 from libc.stdint cimport int32_t, int64_t
 from posix.unistd cimport getpid
 
-from airparade._objects.args cimport read_seed, whole
+from airparade._objects.args cimport read_seed, checked_int
 from airparade._objects.arrays cimport check_apart, data_of, integers, written_array
 from airparade._objects.past cimport past_of_deals
 from airparade._objects.ruleset cimport Ruleset
 from airparade._objects.states cimport states_in
-from airparade._objects.table cimport Table
+from airparade._objects.base cimport PositionBase
 from airparade.engine.abi cimport ap_position
 from airparade.engine.bits cimport has, u8, u64
 from airparade.engine.kernels.loops cimport names_of
@@ -117,8 +117,8 @@ cdef class Batch:
     def __cinit__(self, Ruleset game not None, size, seed=0, threads=1, *, bint shuffle_suits=False,
                   bint packed=False):
         self.game = game
-        self.size = self.steps.size = whole("size", size, 1, MAX_SIZE)
-        self.threads = min(whole("threads", threads, 1, 1024), self.size)
+        self.size = self.steps.size = checked_int("size", size, 1, MAX_SIZE)
+        self.threads = min(checked_int("threads", threads, 1, 1024), self.size)
         self.seed = read_seed(seed)
         self.packed = self.steps.packed = packed
         self.shuffle_suits = shuffle_suits
@@ -247,7 +247,7 @@ cdef class Batch:
 
     cdef object refusal(self, Py_ssize_t index, object action):
         cdef const Rules* rules = &self.game.rules
-        cdef Table state = self.game.blank_state()
+        cdef PositionBase state = self.game.blank_state()
         copy_position(rules, state.pos, self.positions + index * rules.position_size)
         reason = self.game._notation.illegal(state, action)
         return IllegalAction(f"index {index}: {reason}; no game has moved")

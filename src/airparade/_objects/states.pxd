@@ -2,7 +2,7 @@ cimport cython
 
 from airparade._objects.past cimport Past
 from airparade._objects.ruleset cimport Ruleset
-from airparade._objects.table cimport Table
+from airparade._objects.base cimport PositionBase
 from airparade.engine.bits cimport u8
 from airparade.engine.rules cimport Rules
 
@@ -19,7 +19,7 @@ cdef class States:
     cdef object lock
 
     cdef void* at(self, Py_ssize_t index) noexcept nogil
-    cdef Table state_at(self, Py_ssize_t index)
+    cdef PositionBase state_at(self, Py_ssize_t index)
     cdef object seats_of(self, object seat)
     cdef object draws_of(self, object draw, const u8* actions)
     cdef Past shared_past(self)

@@ -4,11 +4,11 @@ cimport cython
 cimport numpy as cnp
 from libc.stdint cimport int32_t, int64_t
 
-from airparade._objects.args cimport read_seed, whole
+from airparade._objects.args cimport read_seed, checked_int
 from airparade._objects.arrays cimport byte_rows, data_of, integers, written_array
 from airparade._objects.past cimport known_past, past_from
 from airparade._objects.rng cimport Rng
-from airparade._objects.table cimport check_sampled, state_of
+from airparade._objects.base cimport check_sampled, state_of
 from airparade.engine.abi cimport AP_SAMPLED, ap_position
 from airparade.engine.bits cimport EXACT_IN_A_DOUBLE, u64
 from airparade.engine.kernels.table cimport Kernels, kernels_of
@@ -30,7 +30,7 @@ MAX_STATES = 1 << 22
 
 
 cdef Py_ssize_t states_count(object count) except -1:
-    return whole("the number of positions", count, 0, MAX_STATES)
+    return checked_int("the number of positions", count, 0, MAX_STATES)
 
 
 cdef States states_in(Ruleset game, object block, Past past):
@@ -45,7 +45,7 @@ cdef States new_states(Ruleset game, Py_ssize_t size, Past past):
     return states_in(game, byte_rows(size, game.rules.position_size), past)
 
 
-cdef object held(States states):
+cdef object lock_of(States states):
     """The lock, since the positions are read and written without the GIL."""
     if states.block is None:
         raise TypeError("a States cannot be built by hand: use States.new or States.of")
@@ -68,7 +68,7 @@ def _unpickle_states(stored):
     return States.of(found) if found else new_states(game, 0, known_past([]))
 
 
-cdef enum:
+cdef enum Limits:
     MOST_ORDERED = 6
 
 
@@ -84,7 +84,7 @@ cdef class States:
         self.lock = threading.Lock()
 
     def __init__(self, *args, **kwargs):
-        held(self)
+        lock_of(self)
 
     @staticmethod
     def new(Ruleset game not None, seeds):
@@ -104,12 +104,12 @@ cdef class States:
         cdef list listed = list(states)
         if not listed:
             raise AirParadeError("States.of needs at least one State")
-        if not isinstance(listed[0], Table):
+        if not isinstance(listed[0], PositionBase):
             raise TypeError(f"item 0 must be a State, not {type(listed[0]).__name__}")
         cdef Ruleset game = listed[0].game
         cdef list nodes = []
         cdef States many = new_states(game, states_count(len(listed)), known_past(nodes))
-        cdef Table state
+        cdef PositionBase state
         for index in range(many.size):
             state = state_of(game, listed[index], f"item {index}")
             copy_position(many.rules, many.at(index), state.pos)
@@ -119,8 +119,8 @@ cdef class States:
     cdef void* at(self, Py_ssize_t index) noexcept nogil:
         return self.positions + index * self.rules.position_size
 
-    cdef Table state_at(self, Py_ssize_t index):
-        cdef Table state = self.game.blank_state()
+    cdef PositionBase state_at(self, Py_ssize_t index):
+        cdef PositionBase state = self.game.blank_state()
         state.last = self.shared_past().settle()[index]
         copy_position(self.rules, state.pos, self.at(index))
         return state
@@ -134,10 +134,10 @@ cdef class States:
         if seat is None:
             return self.block[:, 0].copy()     # a position starts with its mover
         if np.ndim(seat) == 0:
-            return np.full(self.size, whole("seat", seat, 0, self.rules.players - 1), np.uint8)
+            return np.full(self.size, checked_int("seat", seat, 0, self.rules.players - 1), np.uint8)
         seats = integers(seat, "seat", self.size).copy()
         for row in np.flatnonzero((seats < 0) | (seats >= self.rules.players))[:1]:
-            whole(f"the seat of row {row}", seats[row], 0, self.rules.players - 1)
+            checked_int(f"the seat of row {row}", seats[row], 0, self.rules.players - 1)
         return seats.astype(np.uint8)
 
     def _in_every_order(self):
@@ -145,7 +145,7 @@ cdef class States:
         cdef Py_ssize_t row, at
         cdef Parade* pos
         cdef u8 cards[MOST_ORDERED]
-        cdef int left = whole("deck_size", self[0].deck_size, 0, MOST_ORDERED)
+        cdef int left = checked_int("deck_size", self[0].deck_size, 0, MOST_ORDERED)
         orders = list(itertools.permutations(range(left)))
         cdef bytes flat = bytes(itertools.chain(*orders))
         cdef States every = self.take(np.arange(self.size).repeat(len(orders)))
@@ -169,7 +169,7 @@ cdef class States:
         states_count(len(chosen))
         for index in chosen[(chosen < -self.size) | (chosen >= self.size)][:1]:
             raise AirParadeError(f"there is no position {index} among {self.size}")
-        with held(self):
+        with lock_of(self):
             nodes = self.shared_past().settle()
             return states_in(self.game, self.block.take(chosen, axis=0),
                              known_past([nodes[index] for index in chosen.tolist()]))
@@ -177,20 +177,20 @@ cdef class States:
     @property
     def player(self):
         """The seat to move in each position."""
-        with held(self):
+        with lock_of(self):
             return self.seats_of(None).astype(np.int32)
 
     @property
     def done(self):
         """Whether each game is over."""
-        with held(self):
+        with lock_of(self):
             return self.block[:, 1] != PLAYING
 
     @property
     def score(self):
         """Each game's score, if it stopped now."""
         cdef Py_ssize_t index
-        with held(self):
+        with lock_of(self):
             result = np.empty(self.size, np.int32)
             for index in range(self.size):
                 (<int32_t*>data_of(result))[index] = self.rules.call.score(
@@ -201,7 +201,7 @@ cdef class States:
     def scores(self):
         """Tower's points, as an array [n, seat]."""
         cdef Py_ssize_t index
-        with held(self):
+        with lock_of(self):
             if not self.game._spec.seats_score_apart:
                 raise NotInGame(f"scores has no meaning in {self.game._spec.name}")
             result = np.zeros((self.size, self.rules.players), np.longlong)
@@ -215,7 +215,7 @@ cdef class States:
     def hands(self):
         """The identities, as a uint8 array [n, seat, slot], with 255 for no card."""
         cdef u8* cards
-        with held(self):
+        with lock_of(self):
             result = np.empty((self.size, self.rules.players, self.rules.hand_size), np.uint8)
             cards = <u8*>data_of(result)
             with nogil:
@@ -226,7 +226,7 @@ cdef class States:
         """Each position's `key`, as uint64."""
         cdef Py_ssize_t index
         cdef u64* keys
-        with held(self):
+        with lock_of(self):
             out = written_array(out, "out", cnp.NPY_UINT64, (self.size,))
             keys = <u64*>data_of(out)
             with nogil:
@@ -238,7 +238,7 @@ cdef class States:
     def legal_masks(self, out=None):
         """A bool array [n, action], all false where the game is over."""
         cdef u8* flags
-        with held(self):
+        with lock_of(self):
             out = written_array(out, "out", cnp.NPY_BOOL, (self.size, self.rules.num_actions))
             flags = <u8*>data_of(out)
             with nogil:
@@ -249,7 +249,7 @@ cdef class States:
         """What a seat knows, as a uint8 array [n, observation]."""
         cdef u8* bits
         cdef const u8* viewers
-        with held(self):
+        with lock_of(self):
             seats = self.seats_of(seat)
             out = written_array(
                 out, "out", cnp.NPY_UINT8, (self.size, self.rules.observation_size))
@@ -268,7 +268,7 @@ cdef class States:
         cdef bint by_all = public
         cdef float* shares
         cdef const u8* viewers
-        with held(self):
+        with lock_of(self):
             seats = self.seats_of(seat)
             result, out = floats(
                 out, cnp.NPY_FLOAT32, (self.size, self.rules.hand_size, self.rules.identities))
@@ -312,7 +312,7 @@ cdef class States:
         cdef States fresh
         cdef const u8* viewers
         cdef int result = AP_SAMPLED
-        with held(self):
+        with lock_of(self):
             seats = self.seats_of(seat)
             viewers = <u8*>data_of(seats)
             fresh = new_states(self.game, self.size, self.shared_past())
@@ -326,7 +326,7 @@ cdef class States:
     cdef object draws_of(self, object draw, const u8* actions):
         """A uint8 array with the card that each game is to draw, or NO_CARD."""
         cdef Py_ssize_t row
-        cdef Table state = self.game.blank_state()
+        cdef PositionBase state = self.game.blank_state()
         if isinstance(draw, str) or np.ndim(draw) == 0:
             draw = [draw] * self.size
         elif len(draw) != self.size:
@@ -350,7 +350,7 @@ cdef class States:
         cdef const Kernels* kernels
         cdef u8* checked
         cdef int64_t row
-        with held(self):
+        with lock_of(self):
             kernels = kernels_of(self.rules)
             given = integers(actions, "actions", self.size)
             step = byte_rows(self.size, 1)
@@ -375,7 +375,7 @@ cdef class States:
     def rollout(self, policy, Rng rng not None):
         """The scores of copies that a policy, or one for each seat, has played to the end."""
         cdef Random stream = rng.stream
-        held(self)
+        lock_of(self)
         crowd = self.game.lineup(policy)._crowd(self, rng_next(&stream))
         scores = crowd.rolled_out()
         rng.stream = stream
@@ -384,7 +384,7 @@ cdef class States:
     def play(self, policy, Rng rng not None, moves=None):
         """Let a policy make so many moves in each game, in place; by default, all that are left."""
         cdef Random stream = rng.stream
-        held(self)
+        lock_of(self)
         crowd = self.game.lineup(policy)._crowd(self, rng_next(&stream), keep_history=True)
         crowd.play(moves)
         cdef States after = crowd.states()
@@ -402,11 +402,11 @@ cdef class States:
     def __getitem__(self, index):
         if isinstance(index, slice):
             return self.take(np.arange(self.size)[index])
-        with held(self):
+        with lock_of(self):
             return self.state_at(range(self.size)[index])
 
     def __copy__(self):
-        with held(self):
+        with lock_of(self):
             return states_in(self.game, self.block.copy(), self.shared_past())
 
     def __deepcopy__(self, memo):

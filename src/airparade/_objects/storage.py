@@ -65,7 +65,7 @@ def _any_world(view: Any) -> Any:
 
 def to_bytes(table: Any) -> bytes:
     # A view is stored as one fixed sample of it, which by construction tells nothing more.
-    state = table.clone() if table._whole else _any_world(table)
+    state = table.clone() if table._is_state else _any_world(table)
     root = state.at_turn(0)
     deal = root._deal()
     start = root.to_text().encode() if deal is None else deal
@@ -73,7 +73,7 @@ def to_bytes(table: Any) -> bytes:
     header = _HEADER.pack(
         MAGIC,
         state.game._spec.format_version(state.game),
-        _NOBODY if table._whole else _EVERYONE if table.seat is None else table.seat,
+        _NOBODY if table._is_state else _EVERYONE if table.seat is None else table.seat,
         _NOBODY if deal is None else root.player,
         state.done,
         len(game),

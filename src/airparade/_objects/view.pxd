@@ -2,7 +2,7 @@ cimport cython
 
 from airparade._objects.chain cimport Node
 from airparade._objects.ruleset cimport Ruleset
-from airparade._objects.table cimport Table
+from airparade._objects.base cimport PositionBase
 from airparade.engine.abi cimport ap_position
 from airparade.engine.rules cimport MAX_SLOTS
 from airparade.engine.sets cimport IdentitySet
@@ -18,7 +18,7 @@ cdef struct Narrowed:
 
 @cython.final
 @cython.no_gc
-cdef class View(Table):
+cdef class View(PositionBase):
     cdef int own_slots(self) except -1
     cdef int narrow(self, object masks, Narrowed* out) except -1
 

@@ -8,7 +8,7 @@ from airparade._core import State
 from airparade._objects.rng import Rng
 from airparade._objects.ruleset import _Mask
 from airparade._objects.states import States
-from airparade._objects.table import Table
+from airparade._objects.base import PositionBase
 from airparade.games.cards import Card
 from airparade.games.hands import Hands
 
@@ -17,7 +17,7 @@ ANY_CARD: int
 MAX_SAMPLES: int
 
 @final
-class View(Table):
+class View(PositionBase):
     @property
     def seat(self) -> int: ...
     def public_view(self) -> View: ...

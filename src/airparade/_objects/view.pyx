@@ -5,12 +5,12 @@ cimport numpy as cnp
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t
 
-from airparade._objects.args cimport read_seed, whole
+from airparade._objects.args cimport read_seed, checked_int
 from airparade._objects.arrays cimport data_of, integers, written_array
 from airparade._objects.past cimport known_past
 from airparade._objects.rng cimport Rng
 from airparade._objects.states cimport States, new_states, states_count
-from airparade._objects.table cimport allocate, check_sampled, position_of, state_of
+from airparade._objects.base cimport allocate, check_sampled, position_of, state_of
 from airparade.engine.abi cimport AP_NO_HAND_FITS, AP_SAMPLED
 from airparade.engine.bits cimport EXACT_IN_A_DOUBLE, bit, u8, u64
 from airparade.engine.kernels.table cimport Kernels, kernels_of
@@ -66,7 +66,7 @@ cdef dict masks_by_seat(View view, object masks):
     for key, row in (masks if isinstance(masks, dict) else {view.seat: masks}).items():
         if row is None:
             continue
-        seat = whole("a seat in masks", key, 0, view.rules.players - 1)
+        seat = checked_int("a seat in masks", key, 0, view.rules.players - 1)
         slots = kernels_of(view.rules).hand_length(view.rules, view.pos, seat)
         if isinstance(row, (str, dict)) or not hasattr(row, "__len__"):
             raise TypeError(f"masks must be a sequence, not {type(row).__name__}")
@@ -88,7 +88,7 @@ cdef inline int sample_into(View view, const Narrowed* narrowed, Random* rng,
 
 @cython.final
 @cython.no_gc
-cdef class View(Table):
+cdef class View(PositionBase):
     """What one seat knows at one moment, from `State.view`. It never changes.
 
     Where a method takes `masks`, they narrow the seat's own slots further. Give one for each
@@ -129,8 +129,8 @@ cdef class View(Table):
         """{card: copies} that a card could be, as this seat can tell that its holder sees it."""
         cdef void* pos = position_of(self)
         cdef const Kernels* kernels = kernels_of(self.rules)
-        cdef int seat = whole("player", player, 0, self.rules.players - 1)
-        cdef int index = whole("slot", slot, 0, kernels.hand_length(self.rules, pos, seat) - 1)
+        cdef int seat = checked_int("player", player, 0, self.rules.players - 1)
+        cdef int index = checked_int("slot", slot, 0, kernels.hand_length(self.rules, pos, seat) - 1)
         cdef u8 copies[MAX_IDENTITIES]
         self.rules.call.overlay(self.rules, pos, seat, index, copies)
         return copies_by_card(self, copies)
@@ -165,7 +165,7 @@ cdef class View(Table):
     def marginals_of(self, player, masks=None):
         """`marginals` for any seat's cards, by what this seat knows."""
         cdef int viewer = (<Turn*>position_of(self)).viewer
-        cdef int seat = whole("player", player, 0, self.rules.players - 1)
+        cdef int seat = checked_int("player", player, 0, self.rules.players - 1)
         hand = self.visible_hands[seat]
         if seat != viewer and None in hand:
             return exact_counts(self, masks).marginals(seat)
@@ -213,7 +213,7 @@ cdef class View(Table):
             self.narrow(masks, &narrowed)
         if out is None:
             out = self.ruleset.blank_state()
-        cdef Table state = state_of(self.ruleset, out, "out")
+        cdef PositionBase state = state_of(self.ruleset, out, "out")
         cdef int result = sample_into(self, &narrowed, &stream, state.pos)
         if result != AP_SAMPLED:
             check_sampled(result)
@@ -272,7 +272,7 @@ cdef class View(Table):
         cdef const Rules* rules = self.rules
         cdef const Kernels* kernels = kernels_of(rules)
         cdef Node node = self.last
-        cdef Py_ssize_t row, step, wanted = whole("turn", turn, 0, self.turn)
+        cdef Py_ssize_t row, step, wanted = checked_int("turn", turn, 0, self.turn)
         cdef int given = len(places)
         rows = written_array(np.array(rows, order="C"), "rows", cnp.NPY_UINT8, (len(rows), given))
         if (rows >= rules.identities).any() or any([
@@ -301,7 +301,7 @@ cdef class View(Table):
         """`n` own hands, each exactly uniform, as a uint8 array [n, slot] of identities."""
         cdef Narrowed narrowed
         self.narrow(masks, &narrowed)
-        cdef size_t count = whole("n", n, 0, MAX_SAMPLES)
+        cdef size_t count = checked_int("n", n, 0, MAX_SAMPLES)
         cdef size_t slots = self.own_slots(), done = 0, part
         out = written_array(out, "out", cnp.NPY_UINT8, (count, slots))
         cdef u8* identities = <u8*>cnp.PyArray_DATA(out)
@@ -322,7 +322,7 @@ cdef class View(Table):
         return out
 
     def __eq__(self, other):
-        return Table.__eq__(self, other)
+        return PositionBase.__eq__(self, other)
 
     def __hash__(self):
         return hash(self.key())

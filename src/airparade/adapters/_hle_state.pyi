@@ -3,13 +3,13 @@ from typing import Any
 from typing_extensions import Self, disjoint_base
 
 from airparade._core import State
-from airparade._objects.table import Table
+from airparade._objects.base import PositionBase
 from airparade.adapters._hle_values import HanabiMove
 from airparade.errors import IllegalAction
 
 class IllegalMove(IllegalAction, AssertionError): ...
 
-def encode(table: Table, seat: int, size: int, seer: bool, undealt: bool) -> list[int]: ...
+def encode(table: PositionBase, seat: int, size: int, seer: bool, undealt: bool) -> list[int]: ...
 
 @disjoint_base
 class Moving:

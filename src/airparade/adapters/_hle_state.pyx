@@ -10,7 +10,7 @@ from cpython.ref cimport Py_INCREF
 
 from airparade._core cimport State
 from airparade._objects.rng cimport Rng
-from airparade._objects.table cimport Table, push, settled
+from airparade._objects.base cimport PositionBase, push, settled
 from airparade.engine.bits cimport bit, has, pop_lowest, popcount, u8
 from airparade.engine.bitstream cimport STREAM_BYTES
 from airparade.engine.parade.cards cimport NAMED, RANKS, SUITS, rank_of, suit_of
@@ -64,7 +64,7 @@ cdef inline u8* undealt_card(const Rules* rules, Parade* pos, int undealt, int i
     return <u8*>&pos.hands[place // rules.hand_size].codes + place % rules.hand_size
 
 
-def encode(Table table not None, int seat, int size, bint seer, bint undealt):
+def encode(PositionBase table not None, int seat, int size, bint seer, bint undealt):
     """A seat's vector as a list. `undealt` leaves out the card that the last move drew."""
     cdef Parade pos = table.parade("an HLE observation")[0]
     cdef const Rules* rules = table.rules

@@ -10,7 +10,7 @@ from typing import Any
 
 from airparade._core import Game, State, load
 from airparade._objects.rng import Rng, game_seed
-from airparade._objects.table import Table
+from airparade._objects.base import PositionBase
 from airparade.adapters._hle_history import HanabiHistoryItem, Item, history_of
 from airparade.adapters._hle_state import IllegalMove, Moving, encode
 from airparade.adapters._hle_values import (
@@ -175,7 +175,7 @@ class _Board:
 
     __slots__ = ()
     _game: Any
-    _table: Table
+    _table: PositionBase
     _undealt: int
 
     def num_players(self) -> int:

@@ -54,7 +54,7 @@ cdef struct Weights:
     float same_type
 
 
-cdef enum:
+cdef enum Limits:
     SAMPLES = 48
     FREEDOM_COUNTED = 5    # seats where a triple could form; in a long line more add nothing
 

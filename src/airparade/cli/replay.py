@@ -95,12 +95,12 @@ def _review(record: ap.Record, seconds: float, bots: str | None) -> tuple[dict[s
     return facts, "\n".join(lines if slips else [*lines, "no move lowered it"])
 
 
-def _text(record: ap.Record, state: ap.State, view: ap.View | None, whole: bool) -> str:
+def _text(record: ap.Record, state: ap.State, view: ap.View | None, every_move: bool) -> str:
     names = record.names
     parts = [(view or state).show(names)]
     if view is not None:
         parts.append(screen.all_overlays(view, names))
-    elif whole:
+    elif every_move:
         parts = [state.at_turn(0).show(names), screen.moves_text(state, names), *parts]
     if record.abandoned and state.turn == len(record):
         parts.append("the players abandoned the game here")

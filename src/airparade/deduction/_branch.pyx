@@ -5,7 +5,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int32_t
 from libc.string cimport memcpy, memset
 
-from airparade._objects.args cimport whole
+from airparade._objects.args cimport checked_int
 from airparade._objects.arrays cimport data_of, written_array
 from airparade._objects.rng cimport Rng
 from airparade.engine.bits cimport u8
@@ -97,7 +97,7 @@ def branch(rows, weights, bytes copies not None, Py_ssize_t most, Rng rng not No
     written_array(weights, "weights", cnp.NPY_FLOAT64, (count,))
     cdef Parents parents = Parents(
         <u8*>data_of(rows), <double*>data_of(weights), count, rows.shape[1],
-        whole("identities", len(copies), 0, MAX_IDENTITIES), copies)
+        checked_int("identities", len(copies), 0, MAX_IDENTITIES), copies)
     by_copies = np.zeros((count, 4), np.uint8)
     cdef Py_ssize_t children = count_children(&parents, <u8*>data_of(by_copies))
     cdef double level = 0 if children <= most else find_level(

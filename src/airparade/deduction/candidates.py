@@ -119,11 +119,11 @@ class Weigher(NamedTuple):
 
     def follow(self, found: Candidates, view: View, most: int, rng: Rng) -> Candidates:
         """Bring candidates up to the view's turn, keeping no more than `most` at any stage."""
-        held = {card.name for card in found.cards}
-        new = [card for card in view.game._spec.hidden_cards(view)[0] if card.name not in held]
+        guessed = {card.name for card in found.cards}
+        new = [card for card in view.game._spec.hidden_cards(view)[0] if card.name not in guessed]
         for card, copies in zip(new, copies_for(view, new), strict=True):
             found = self._weighed(found, view, card.drawn_on, rng)
-            parents, cards, weights, whole = branch(
+            parents, cards, weights, exact = branch(
                 found.rows, found.weights, copies.tobytes(), most, rng
             )
             if len(parents) * self.partners.private_bytes > MEMORY_KEPT:
@@ -133,7 +133,7 @@ class Weigher(NamedTuple):
                 cards=(*found.cards, card),
                 rows=np.column_stack([found.rows, cards]),
                 weights=weights,
-                exact=found.exact and whole,
+                exact=found.exact and exact,
             )
         return self._weighed(found, view, view.turn, rng)
 

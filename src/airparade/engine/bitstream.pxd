@@ -6,7 +6,7 @@ from libc.string cimport memcpy
 from airparade.engine.bits cimport low_bits, u8, u64
 
 
-cdef enum:
+cdef enum StreamSizes:
     STREAM_BYTES = 776     # the longest observation has 6,080 bits
     MOST_AT_ONCE = 56
 

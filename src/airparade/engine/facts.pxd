@@ -16,7 +16,7 @@ from airparade.engine.tower.moves cimport slots_of
 from airparade.engine.tower.position cimport Tower
 
 
-cdef enum:     # the bits of `switches`
+cdef enum Switch:     # the bits of `switches`
     EMPTY_HINTS = 1
     DISCARD_AT_MAX_HINTS = 2
     SUIT_RETURNS_HINT = 4
@@ -214,7 +214,7 @@ cdef inline int switches(const Rules* rules) noexcept nogil:
     return (rules.empty_hints * EMPTY_HINTS | rules.discard_at_max_hints * DISCARD_AT_MAX_HINTS
             | rules.suit_returns_hint * SUIT_RETURNS_HINT | rules.end_when_stuck * END_WHEN_STUCK
             | rules.keep_score_on_boom * KEEP_SCORE_ON_BOOM | rules.ring * RING
-            | rules.unusual * UNUSUAL | rules.half_hints * HALF_HINTS
+            | rules.nonstandard * UNUSUAL | rules.half_hints * HALF_HINTS
             | rules.alternating * ALTERNATING | rules.card_cycle * CARD_CYCLE
             | rules.deck_plays * DECK_PLAYS | rules.all_or_nothing * ALL_OR_NOTHING)
 

@@ -21,7 +21,7 @@ from airparade.engine.bits cimport all_if, has, popcount, u8, u64, unpack_bits
 from airparade.engine.bitstream cimport STREAM_BYTES, Stream, stream_into
 from airparade.engine.parade.cards cimport identities_of
 from airparade.engine.parade.position cimport Parade
-from airparade.engine.parade.unusual cimport whole_hints
+from airparade.engine.parade.variants cimport whole_hints
 from airparade.engine.rng cimport Random, rng_below, rng_pick
 from airparade.engine.rules cimport NOBODY, NO_CARD, Move, Rules
 from airparade.engine.sets cimport ActionMask, IdentitySet
@@ -362,7 +362,7 @@ cdef inline int play_at_random(const Rules* rules, Position* pos, Random* source
 cdef inline int rollout(const Rules* rules, Position* pos, Random* rng, bint safe) noexcept nogil:
     """Play the position itself to the end at random, and return the number of moves."""
     # A loop for each, so that a plain game spends no register on the flags.
-    if rules.unusual:
+    if rules.nonstandard:
         return play_at_random(rules, pos, rng, safe, False)
     if safe:
         return play_at_random(rules, pos, rng, True, True)

@@ -15,12 +15,12 @@ from airparade.engine.rng cimport Random
 from airparade.engine.rules cimport EVERYONE, MAX_SEATS, PLAYING, Move, Rules
 
 
-cdef enum:     # policies that the engine has loops of its own for
+cdef enum Uniformity:     # policies that the engine has loops of its own for
     NOT_UNIFORM
     UNIFORM
     UNIFORM_SAFE
 
-cdef enum:
+cdef enum Failure:
     OBSERVE_FAILED = -1 - 0x7FFFFFFF   # in place of an action that was refused
     MEMORY_ALIGNMENT = 16
 

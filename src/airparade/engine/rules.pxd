@@ -8,21 +8,24 @@ from airparade.engine.bits cimport u8, u64
 from airparade.engine.sets cimport ActionMask, CardSet, IdentitySet, PlaceSet, SeatSet, SlotBytes
 
 
-cdef enum:
+cdef enum Limits:
     MAX_SEATS = 20
     MAX_SLOTS = 6
     MAX_IDENTITIES = 30
+    MAX_ACTIONS = 64
+    PARADE_BYTES = 256
+
+cdef enum Absent:     # in place of a seat, an action or a card
     NOBODY = 255
     EVERYONE = 254     # the viewer of a public view
     NO_ACTION = 255
     NO_CARD = 255
-    PARADE_BYTES = 256
 
-cdef enum:     # the kind of game
+cdef enum GameKind:
     PARADE
     TOWER
 
-cdef enum:     # why a game ended
+cdef enum Ending:     # why a game ended
     PLAYING
     OUT_OF_BOOMS
     PERFECT
@@ -31,7 +34,7 @@ cdef enum:     # why a game ended
     ALL_PASSED
     FELL_SHORT         # with all_or_nothing, once a perfect score is out of reach
 
-cdef enum:     # the kind of an action
+cdef enum ActionKind:
     DISCARD
     PLAY
     HINT_SUIT
@@ -43,7 +46,7 @@ cdef enum:     # the kind of an action
     ACCEPT
     HINT_TYPE
 
-cdef enum:     # what a card's leaving brought about
+cdef enum Outcome:     # what a card's leaving brought about
     SCORED = 1
     REGAINED_HINT = 2
     CYCLED = 4         # with card_cycle, a hint has this times 1 + the slot that moved
@@ -86,7 +89,7 @@ cdef struct Rules:
     int suits, ranks, max_booms
     bint empty_hints, discard_at_max_hints, suit_returns_hint, keep_score_on_boom
     bint end_when_stuck, random_first
-    bint unusual           # a variant, or one of the next five: parade/unusual.pxd
+    bint nonstandard       # a variant, or one of the next five: parade/variants.pxd
     bint half_hints        # `max_hints` and a position's `hints` then count halves
     bint alternating, card_cycle, deck_plays, all_or_nothing
     bint ends_early        # end_when_stuck or all_or_nothing

@@ -97,10 +97,10 @@ class CrossPlay:
 def _interleaved(by_seat: list[Result]) -> Result:
     def merged(field: str) -> Any:
         parts = [getattr(result, field) for result in by_seat]
-        whole = np.empty(sum(map(len, parts)), parts[0].dtype)
+        together = np.empty(sum(map(len, parts)), parts[0].dtype)
         for seat, part in enumerate(parts):
-            whole[seat :: len(parts)] = part
-        return whole
+            together[seat :: len(parts)] = part
+        return together
 
     totals = np.sum([result.seat_means * result.games for result in by_seat], axis=0).round()
     seconds = sum(result.seconds for result in by_seat)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from airparade._core import Game
 from airparade._objects.pickles import fields_of, packed, unpacked, versioned
-from airparade._objects.table import ENDINGS
+from airparade._objects.base import ENDINGS
 
 _BLOCK = 65_536  # statistics go block by block, so that they need no array as long as the run
 

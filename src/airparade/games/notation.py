@@ -26,7 +26,7 @@ from airparade.games.history import Move, seat_name
 
 if TYPE_CHECKING:
     from airparade._core import State
-    from airparade._objects.table import Table
+    from airparade._objects.base import PositionBase
 
 MAX_TEXT = 10_000
 MAX_MOVE_TEXT = 100
@@ -109,7 +109,7 @@ class Notation(ABC):
         """Why the rules refuse an action in a game that is not over."""
 
     @abstractmethod
-    def show(self, table: Table, names: Sequence[str] | None = None) -> str:
+    def show(self, table: PositionBase, names: Sequence[str] | None = None) -> str:
         """A state or a view, for people."""
 
     @abstractmethod
@@ -263,7 +263,7 @@ def read_fields(text: str, known: Sequence[str], limit: int = MAX_TEXT) -> dict[
     return fields
 
 
-def seat_labels(table: Table, names: Sequence[str] | None) -> list[str]:
+def seat_labels(table: PositionBase, names: Sequence[str] | None) -> list[str]:
     """Each seat's name, padded to one width, with an arrow at the one to move."""
     names = None if names is None else [str(name) for name in names]
     if names is not None and len(names) != table.game.players:

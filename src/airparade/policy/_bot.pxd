@@ -3,7 +3,7 @@ from airparade._objects.view cimport View
 from airparade.engine.policy cimport CompiledPolicy
 
 
-cdef enum:
+cdef enum GamesPlayed:
     EITHER_GAME = -1
 
 

@@ -5,7 +5,7 @@ from cpython.pycapsule cimport (
     PyCapsule_CheckExact, PyCapsule_GetContext, PyCapsule_GetPointer, PyCapsule_IsValid,
 )
 
-from airparade._objects.args cimport whole
+from airparade._objects.args cimport checked_int
 from airparade._objects.arrays cimport byte_rows, data_of
 from airparade._objects.chain cimport moves_up_to
 from airparade._objects.rng cimport Rng
@@ -91,7 +91,7 @@ cdef class Bot:
     cdef int check_game(self, Ruleset game) except -1:
         if self.game_kind != EITHER_GAME and self.game_kind != game.rules.kind:
             raise InvalidOption(f"the bot {self.name!r} does not play {game.name}")
-        if self.plain_only and game.rules.unusual:
+        if self.plain_only and game.rules.nonstandard:
             raise InvalidOption(
                 f"the bot {self.name!r} plays only plain games, and this one has the option "
                 f"{game._spec.newer_options_of(game)[0]!r}; try {game._spec.usual_bot!r}")
@@ -119,7 +119,7 @@ cdef class Bot:
     def plays(self, Ruleset game not None):
         """Whether this bot plays that game."""
         return (self.game_kind in (EITHER_GAME, game.rules.kind)
-                and not (self.plain_only and game.rules.unusual))
+                and not (self.plain_only and game.rules.nonstandard))
 
     def __reduce__(self):
         if type(self).__module__.startswith("airparade."):
@@ -220,7 +220,7 @@ cdef class NativePolicy(Bot):
                             "policy_capsule in Cython, or their ap_ forms in C")
         check_abi(<size_t>PyCapsule_GetContext(capsule))
         self.policy = (<CompiledPolicy*>PyCapsule_GetPointer(capsule, AP_BOT_CAPSULE))[0]
-        whole("a policy's memory", self.policy.memory_size, 0, AP_MAX_MEMORY)
+        checked_int("a policy's memory", self.policy.memory_size, 0, AP_MAX_MEMORY)
         if self.policy.decide == NULL:
             raise InvalidOption("a compiled policy needs a decide function")
 

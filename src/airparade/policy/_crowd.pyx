@@ -6,7 +6,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memcpy, memset
 
-from airparade._objects.args cimport whole
+from airparade._objects.args cimport checked_int
 from airparade._objects.arrays cimport byte_rows, data_of, integers
 from airparade._objects.chain cimport Node, new_node
 from airparade._objects.past cimport known_past
@@ -175,10 +175,10 @@ cdef class Crowd(Worlds):
 
     def chances(self, action, trials):
         """The chance that each mover chooses this action."""
-        cdef int number = whole("action", action, 0, self.rules.num_actions - 1)
+        cdef int number = checked_int("action", action, 0, self.rules.num_actions - 1)
         result = np.zeros(self.size)
         for mind in self.minds:
-            (<Mind>mind).weigh(self, number, whole("trials", trials, 1, 1 << 20),
+            (<Mind>mind).weigh(self, number, checked_int("trials", trials, 1, 1 << 20),
                                <double*>data_of(result))
         return result
 
@@ -228,7 +228,7 @@ cdef class Crowd(Worlds):
 
     def play(self, moves=None, stop=None):
         """Play each game to the end, or for so many moves, or until `stop()` is true."""
-        cdef long long most = 1 << 40 if moves is None else whole("moves", moves, 0, 1 << 40)
+        cdef long long most = 1 << 40 if moves is None else checked_int("moves", moves, 0, 1 << 40)
         cdef long long made
         cdef Py_ssize_t first, width = 1
         if self.seats.compiled and self.nodes is None and moves is None:

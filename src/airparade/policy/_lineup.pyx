@@ -6,12 +6,12 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int32_t
 from libc.string cimport memset
 
-from airparade._objects.args cimport read_seed, whole
+from airparade._objects.args cimport read_seed, checked_int
 from airparade._objects.arrays cimport byte_rows, data_of, written_array
 from airparade._objects.chain cimport moves_up_to
 from airparade._objects.ruleset cimport Ruleset, native_capsule
 from airparade._objects.states cimport States
-from airparade._objects.table cimport position_of, push, state_of
+from airparade._objects.base cimport position_of, push, state_of
 from airparade.engine.abi cimport ap_position
 from airparade.engine.bits cimport has, low_bits, u8
 from airparade.engine.kernels.table cimport Run, kernels_of
@@ -122,7 +122,7 @@ cdef class Lineup(Seats):
         return new_crowd(self, own.block, own.past.settle() if wanted else [], streams, memories,
                          keep_history)
 
-    cdef Crowd crowd_at(self, Table state, Rng rng, bint keep_history):
+    cdef Crowd crowd_at(self, PositionBase state, Rng rng, bint keep_history):
         block = byte_rows(1, self.game.rules.position_size)
         copy_position(state.rules, data_of(block), state.pos)
         cdef Crowd crowd = new_crowd(
@@ -130,7 +130,7 @@ cdef class Lineup(Seats):
         crowd.rng = rng    # a policy may draw from it under another name too
         return crowd
 
-    cdef Crowd play_from(self, Table state, Rng rng, bint keep_history):
+    cdef Crowd play_from(self, PositionBase state, Rng rng, bint keep_history):
         cdef Random before = rng.stream
         cdef Crowd crowd = self.crowd_at(state, rng, keep_history)
         try:
@@ -164,7 +164,7 @@ cdef class Lineup(Seats):
         cdef bint finished = True
         memset(&run, 0, sizeof(run))
         run.seed, run.first, run.stride = read_seed(seed), read_seed(first), read_seed(stride)
-        run.count = whole("count", count, 0, 1 << 30)
+        run.count = checked_int("count", count, 0, 1 << 30)
         scores = written_array(out[0], "scores", cnp.NPY_INT32, (run.count,))
         turns = written_array(out[1], "turns", cnp.NPY_INT32, (run.count,))
         endings = written_array(out[2], "endings", cnp.NPY_UINT8, (run.count,))
@@ -196,7 +196,7 @@ cdef class Lineup(Seats):
 cdef tuple last_named = (None, None)
 
 
-cdef Lineup lineup_at(Table state, object policy):
+cdef Lineup lineup_at(PositionBase state, object policy):
     global last_named
     cdef Lineup lineup
     position_of(state)
@@ -208,7 +208,7 @@ cdef Lineup lineup_at(Table state, object policy):
     return lineup
 
 
-cdef object recalled(const Team* team, Table state):
+cdef object recalled(const Team* team, PositionBase state):
     """The memories that the team would have in this state; None if it keeps none."""
     cdef bytes history = moves_up_to(state.last) if team.observers else b""
     cdef const Move* past = <const Move*><char*>history
@@ -226,7 +226,7 @@ cdef object recalled(const Team* team, Table state):
     return stored
 
 
-cdef object roll_out(Table state, object policy, Rng rng):
+cdef object roll_out(PositionBase state, object policy, Rng rng):
     cdef Lineup lineup = lineup_at(state, policy)
     if not lineup.compiled:
         return int(lineup.play_from(state, rng, False).scores()[0])
@@ -245,14 +245,14 @@ cdef object roll_out(Table state, object policy, Rng rng):
     return team.rules.call.score(team.rules, &pos)
 
 
-cdef object played_out(Table state, object policy, Rng rng):
+cdef object played_out(PositionBase state, object policy, Rng rng):
     """A finished copy with its history. A crowd of one would cost more than a random game."""
     cdef Lineup lineup = lineup_at(state, policy)
     if not lineup.compiled:
         return lineup.play_from(state, rng, True).states()[0]
     cdef const Team* team = &lineup.compiled_seats.team
     cdef Random stream = rng.stream
-    cdef Table end = state.twin()
+    cdef PositionBase end = state.twin()
     cdef int action, refused = 0
     stored = recalled(team, end)
     cdef char* memory = <char*>&stream if stored is None else <char*>data_of(stored)

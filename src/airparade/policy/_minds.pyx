@@ -4,7 +4,7 @@ cimport cython
 
 from airparade._objects.args cimport small_integer
 from airparade._objects.arrays cimport data_of
-from airparade._objects.table cimport Table, move_object
+from airparade._objects.base cimport PositionBase, move_object
 from airparade._objects.view cimport view_at
 from airparade.engine.abi cimport ap_position
 from airparade.engine.bits cimport has
@@ -192,7 +192,7 @@ cdef class PythonMind(Mind):
 
     cdef int ask(self, Worlds worlds, Py_ssize_t index, int seat) except -1:
         cdef const void* pos = turn_of(worlds, index)
-        cdef Table state
+        cdef PositionBase state
         policy, view = self.seated(worlds, index, seat), view_in(worlds, index, seat)
         worlds.rng.stream = worlds.streams[index]
         answer = policy(view, worlds.rng) if self.agents is None else policy.act(view, worlds.rng)

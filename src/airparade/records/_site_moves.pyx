@@ -2,19 +2,19 @@
 
 from airparade._core cimport State
 from airparade._objects.args cimport small_integer
-from airparade._objects.table cimport push
+from airparade._objects.base cimport push
 from airparade.engine.bits cimport has
 from airparade.engine.parade.cards cimport (
     RANKS, SUITS, deck_play, discard_action, hint_action, play_action,
 )
 from airparade.engine.parade.position cimport Parade, deck_size, hand_length
-from airparade.engine.parade.unusual cimport cycled_slot
+from airparade.engine.parade.variants cimport cycled_slot
 from airparade.engine.rules cimport MAX_SLOTS, Rules
 
 from airparade.errors import DamagedData, IllegalAction, quoted
 from airparade.records._fields import field
 
-cdef enum:
+cdef enum SiteActionType:
     PLAY
     DISCARD
     SUIT_HINT

@@ -105,7 +105,7 @@ def read(data: dict[str, Any], variant: str = "") -> tuple[State, list[Any] | No
     deck, actions = read_deck(field(data, "deck", list), identities), field(data, "actions", list)
     # These two options are set only for a game that needs them, so that the rest stay plain.
     while True:
-        state = game._deal_whole(deck, first)
+        state = game._deal_full_deck(deck, first)
         try:
             abandoned = replay(state, actions, rank_values)
             break

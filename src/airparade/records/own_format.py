@@ -85,4 +85,4 @@ def _start(game: Game, data: dict[str, Any]) -> State:
     if "deck" not in data and (position := field(data, "position", str, "")):
         return game.from_text(position)
     deck = data["deck"] if type(data.get("deck")) is list else field(data, "deck", str)
-    return game._deal_whole(deck, field(data, "first", int, 0))
+    return game._deal_full_deck(deck, field(data, "first", int, 0))

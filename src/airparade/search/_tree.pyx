@@ -5,7 +5,7 @@ cimport cython
 from libc.math cimport sqrt
 from libc.stdint cimport int32_t, int64_t
 
-from airparade._objects.args cimport whole
+from airparade._objects.args cimport checked_int
 from airparade._objects.arrays cimport data_of, integers
 from airparade._objects.rng cimport Rng
 from airparade._objects.states cimport States
@@ -34,7 +34,7 @@ cdef class Tree:
     cdef double exploration
 
     def __cinit__(self, room, double exploration):
-        self.room = whole("room", room, 1, 1 << 30) + 1
+        self.room = checked_int("room", room, 1, 1 << 30) + 1
         self.block = np.zeros((self.room, sizeof(TreeNode)), np.uint8)
         self.nodes, self.size, self.exploration = <TreeNode*>data_of(self.block), 1, exploration
         self.begin(0)
@@ -80,7 +80,7 @@ cdef class Tree:
         cdef Py_ssize_t walker, walkers = len(self.walker_array)
         cdef ActionMask legal, untried = 0
         cdef int child, action
-        given = integers(suggested, "suggested", whole("states", states.size, walkers, walkers))
+        given = integers(suggested, "suggested", checked_int("states", states.size, walkers, walkers))
         actions, inside = np.full(walkers, NO_ACTION, np.uint8), np.zeros(walkers, np.bool_)
         for walker in range(walkers):
             action = (<int64_t*>data_of(given))[walker]

@@ -298,7 +298,7 @@ cdef class Hat(Bot):
 
     def plays(self, Ruleset game not None):
         """Whether this bot plays that game."""
-        return not game.rules.unusual
+        return not game.rules.nonstandard
 
     def _stand_in(self, Ruleset game not None):
         from airparade.bots.hat.spelling import Speller

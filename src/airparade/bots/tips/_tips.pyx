@@ -1,6 +1,6 @@
 """`tips` and `companion`, with their reasons. docs/bots.md lists their habits."""
 
-from airparade._objects.args cimport whole
+from airparade._objects.args cimport checked_int
 from airparade._objects.view cimport View
 from airparade.bots.slots cimport Notes
 from airparade.bots.tips.outlook cimport Choice, Outlook, Scene, belief, find_outlook
@@ -101,7 +101,7 @@ cdef class Tips(Bot):
         cdef bytearray memory = self.memory_for(view)
         cdef const Rules* rules = view.rules
         cdef const Parade* seen = <const Parade*>view.pos
-        cdef int holder = whole("seat", seat, 0, rules.players - 1)
+        cdef int holder = checked_int("seat", seat, 0, rules.players - 1)
         scene.rules, scene.playable = rules, playable_cards(seen)
         scene.needed = needed_cards(rules, seen)
         scene.last_copies = last_copy_cards(rules, seen, scene.needed)

@@ -24,7 +24,7 @@ cdef struct Stake:
     float loss, of_odds, of_name
 
 
-cdef enum:
+cdef enum Sizes:
     COLUMNS = 12       # a hand as it is, and after each of its hints
 
 

@@ -10,10 +10,10 @@ from airparade.native cimport (
 )
 
 
-cdef enum:
+cdef enum DiscardOrder:
     NEVER = 1 << 30    # a discard_order above all others
 
-cdef enum:     # the reason for a move
+cdef enum Reason:
     SURE_PLAY
     ASKED_TO_PLAY
     LAST_CHANCE

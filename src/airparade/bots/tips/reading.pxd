@@ -8,7 +8,7 @@ from airparade.native cimport (
 )
 
 
-cdef enum:
+cdef enum Focus:
     NO_FOCUS = 6
 
 

@@ -18,7 +18,7 @@ from airparade.engine.rules cimport PARADE, Rules
 # Random games of Air Parade in lanes. A lane whose game has ended takes the next one at once.
 
 
-cdef enum:
+cdef enum LockstepLimits:
     FEWEST_GAMES = 6   # fewer are played sooner one by one
 
 
@@ -80,7 +80,7 @@ cdef inline void play_random_games(const Rules* rules, void* scratch, Run* run,
                                    bint safe) noexcept nogil:
     cdef Lockstep work
     cdef Lanes ends, ended = each(0xFF)
-    if run.count < FEWEST_GAMES or rules.unusual:
+    if run.count < FEWEST_GAMES or rules.nonstandard:
         loops.play_random_games(rules, <Parade*>scratch, run, safe)
         return
     memset(&work, 0, sizeof(work))

@@ -98,7 +98,7 @@ cdef inline u64 step_block(const Rules* rules, Position* games, const u8* action
     cdef size_t index
     cdef int before
     if Position is Parade:
-        if not rules.unusual:
+        if not rules.nonstandard:
             return step_plain_games(rules, games, actions, rewards, count)
     for index in range(count):
         before = earned(rules, &games[index])

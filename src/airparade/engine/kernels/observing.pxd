@@ -19,7 +19,7 @@ from airparade.engine.sets cimport ActionMask
 
 
 cdef inline bint pays(const Rules* rules, size_t count) noexcept nogil:
-    return 2 * count >= <size_t>LANES and not rules.unusual and rules.observation_size >= 128
+    return 2 * count >= <size_t>LANES and not rules.nonstandard and rules.observation_size >= 128
 
 
 cdef inline void write_rows(const Rules* rules, const Parade** games, Lanes* viewers, size_t count,

@@ -17,7 +17,7 @@ from airparade.engine.rules cimport EVERYONE, MAX_SLOTS, NOBODY, Rules
 from airparade.engine.sets cimport CardSet, IdentitySet, SlotBytes
 
 
-cdef enum:
+cdef enum Effort:
     QUICK_TRIES = 16
 
 

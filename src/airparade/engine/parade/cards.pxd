@@ -14,7 +14,7 @@ from airparade.engine.rules cimport Rules
 from airparade.engine.sets cimport CardSet, IdentitySet
 
 
-cdef enum:
+cdef enum Knowledge:
     SUITS = 0          # index of a hand's two masks
     RANKS = 1
     NAMED = 0x80       # in a slot's mask: a hint said so, rather than ruling out the rest
@@ -46,7 +46,7 @@ cdef inline CardSet cards_of(const Rules* rules, IdentitySet identities) noexcep
 cdef inline IdentitySet identities_of(const Rules* rules, CardSet cards) noexcept nogil:
     cdef IdentitySet identities = 0
     cdef int suit
-    if unlikely(rules.unusual):
+    if unlikely(rules.nonstandard):
         while cards:
             identities |= rules.identity_bit[rules.sorted_deck[pop_lowest(&cards)]]
         return identities

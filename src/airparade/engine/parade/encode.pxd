@@ -14,7 +14,7 @@ from airparade.engine.sets cimport CardSet
 # The sizes that lay the sections out. As constants, they fix every shift at compile time.
 cdef struct Shape:
     int players, hand_size, suits, ranks, identities, cards, hints, booms
-    bint unusual
+    bint nonstandard
 
 
 cdef inline void put_hands(const Rules* rules, Shape shape, const Parade* pos, int viewer,
@@ -88,7 +88,7 @@ cdef inline void put_knowledge(const Rules* rules, Shape shape, const Hand* hand
     cdef int slot
     cdef u64 known
     for slot in range(shape.hand_size):
-        if shape.unusual:
+        if shape.nonstandard:
             known = (slot_identities(rules, hand, slot)
                      | hints_sure_to_touch(rules, hand, slot, SUITS) << shape.identities
                      | hints_sure_to_touch(rules, hand, slot, RANKS)
@@ -114,12 +114,12 @@ cdef inline Shape usual_shape(int players, int hand_size) noexcept nogil:
 
 cdef inline bint has_usual_shape(const Rules* rules) noexcept nogil:
     return (rules.identities == 25 and rules.max_hints == 8 and rules.max_booms == 3
-            and rules.hand_size == (5 if rules.players < 4 else 4) and not rules.unusual)
+            and rules.hand_size == (5 if rules.players < 4 else 4) and not rules.nonstandard)
 
 
 cdef inline Shape shape_of(const Rules* rules) noexcept nogil:
     return Shape(rules.players, rules.hand_size, rules.suits, rules.ranks, rules.identities,
-                 rules.card_count, rules.max_hints, rules.max_booms, rules.unusual)
+                 rules.card_count, rules.max_hints, rules.max_booms, rules.nonstandard)
 
 
 cdef inline void encode(const Rules* rules, const Parade* pos, int viewer,

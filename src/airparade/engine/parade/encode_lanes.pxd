@@ -12,7 +12,7 @@ from airparade.engine.rules cimport NO_ACTION, Rules
 # encode.pxd for many positions of a plain game at once. A stream here takes up to 8 bits at a time.
 
 
-cdef enum:
+cdef enum RowSizes:
     MOST_BYTES = 368   # the longest observation of a plain game, and room to read past it
 
 

@@ -52,7 +52,7 @@ cdef inline bint cards_are_ok(const Rules* rules, const Parade* pos) noexcept no
     """Every card is in one place, and fits the hints about it."""
     cdef CardSet left = in_play(rules, pos)
     cdef int seat, slot, at, length, hidden = 0
-    cdef bint whole = pos.turn.viewer == NOBODY
+    cdef bint is_state = pos.turn.viewer == NOBODY
     for seat in range(rules.players):
         length = hand_length(pos, seat)
         if length > rules.hand_size or pos.hands[seat].codes >> (8 * length):
@@ -60,19 +60,19 @@ cdef inline bint cards_are_ok(const Rules* rules, const Parade* pos) noexcept no
         if length < fewest_cards(rules, pos):
             return False
         for slot in range(length):
-            if not whole and code_at(pos, seat, slot) == 0:
+            if not is_state and code_at(pos, seat, slot) == 0:
                 hidden += 1
             elif seat == pos.turn.viewer or not count_out(
                     rules, &left, code_at(pos, seat, slot),
                     slot_cards(rules, &pos.hands[seat], slot)):
                 return False
     for at in range(rules.card_count):
-        if whole and at >= pos.drawn:
+        if is_state and at >= pos.drawn:
             if not count_out(rules, &left, pos.deck[at], rules.all_cards):
                 return False
         elif pos.deck[at]:
             return False
-    return popcount(left) == (0 if whole else hidden + deck_size(rules, pos))
+    return popcount(left) == (0 if is_state else hidden + deck_size(rules, pos))
 
 
 cdef inline bint is_ok(const Rules* rules, const Parade* pos) noexcept nogil:

@@ -10,9 +10,9 @@ from airparade.engine.parade.position cimport (
     Hand, Parade, code_at, deck_size, find_hintable, hand_length, hints_after, settle_top_card,
     take_top_card,
 )
-from airparade.engine.parade.unusual cimport (
+from airparade.engine.parade.variants cimport (
     cycle_hand, cycled_slot, has_fallen_short, learn_by_table, move_card, reached_slots,
-    unusual_moves,
+    variant_moves,
 )
 from airparade.engine.rules cimport (
     CYCLED, FELL_SHORT, HINT_SUIT, NOBODY, NO_CARD, OUT_OF_BOOMS, OUT_OF_TURNS, PERFECT, PLAYING,
@@ -29,8 +29,8 @@ cdef inline ActionMask plain_moves(const Rules* rules, const Parade* pos) noexce
 
 
 cdef inline ActionMask moves_while_playing(const Rules* rules, const Parade* pos) noexcept nogil:
-    if unlikely(rules.unusual):
-        return unusual_moves(rules, pos, plain_moves(rules, pos))
+    if unlikely(rules.nonstandard):
+        return variant_moves(rules, pos, plain_moves(rules, pos))
     return plain_moves(rules, pos)
 
 
@@ -168,7 +168,7 @@ cdef inline void apply_unusual(const Rules* rules, Parade* pos, size_t number) n
 
 
 cdef inline void apply_hint(const Rules* rules, Parade* pos, size_t number) noexcept nogil:
-    if unlikely(rules.unusual):
+    if unlikely(rules.nonstandard):
         apply_unusual(rules, pos, number)
     else:
         apply_plain_hint(rules, pos, number)

@@ -4,7 +4,7 @@
 from airparade.engine.bits cimport BYTE_TOPS, gather_bytes, lowest_index, popcount, unlikely
 from airparade.engine.parade.moves cimport matching_slots
 from airparade.engine.parade.position cimport Hand, Parade, slot_cards
-from airparade.engine.parade.unusual cimport reached_slots
+from airparade.engine.parade.variants cimport reached_slots
 from airparade.engine.rules cimport HINT_SUIT, Move, Rules
 from airparade.engine.sets cimport CardSet, SlotSet
 
@@ -47,7 +47,7 @@ cdef inline CardSet cards_touched(const Rules* rules, int hint) noexcept nogil:
 
 cdef inline SlotSet slots_touched(const Rules* rules, const Parade* pos, int seat,
                                   int hint) noexcept nogil:
-    if unlikely(rules.unusual):
+    if unlikely(rules.nonstandard):
         return gather_bytes(reached_slots(rules, pos.hands[seat].codes, &rules.reach[hint]))
     return gather_bytes(matching_slots(pos.hands[seat].codes, &rules.actions[hint]))
 

@@ -49,7 +49,7 @@ cdef inline void build_card_tables(Rules* rules) noexcept nogil:
             at += count
     rules.card_count = at
     rules.all_cards = low_bits(at)
-    rules.cards_in_suit = 0 if rules.unusual else at // rules.suits
+    rules.cards_in_suit = 0 if rules.nonstandard else at // rules.suits
     for chosen in range(1 << rules.cards_in_suit):
         for rank in range(rules.ranks):
             rules.ranks_in[chosen] |= ((chosen & rules.cards_of_ranks[1 << rank]) != 0) << rank
@@ -83,7 +83,7 @@ cdef inline void build_reach(Rules* rules, const HintPlan* plan, int kind, int v
     reach.byte, reach.cards = plan.byte[kind][value], cards_of(rules, touches)
     for identity in range(rules.identities):
         reach.codes |= <u64>has(touches, identity) << rules.code[identity]
-    if rules.unusual:
+    if rules.nonstandard:
         build_lesson(plan.allowed[reach.byte], ~touches, rules.learnt[kind][value][0])
         build_lesson(plan.allowed[reach.byte], touches, rules.learnt[kind][value][1])
 

@@ -12,7 +12,7 @@ from airparade.engine.tower.position cimport Tower
 from airparade.engine.tower.view cimport types_possible, unseen_by_both
 
 
-cdef enum:
+cdef enum Effort:
     QUICK_TRIES = 400
     BOUNDED_TRIES = 20000
 

@@ -10,7 +10,7 @@ from airparade.engine.tower.position cimport Tower, type_at
 from airparade.engine.tower.view cimport types_possible, unseen_by_both
 
 
-cdef enum:
+cdef enum CountLimits:
     MOST_LIMITED = 8   # cards that may be several types, but not all
 
 

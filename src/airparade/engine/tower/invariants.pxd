@@ -36,10 +36,10 @@ cdef inline bint seat_is_ok(const Rules* rules, const Tower* pos, int seat) noex
     cdef int place, side, card
     for place in range(3 * seat, 3 * seat + 3):
         card = pos.card_at[place]
-        if not has(pos.held[seat], card):
+        if not has(pos.ever_held[seat], card):
             return False
         for side in range(2):
-            if has(pos.fresh[side], place) == has(pos.held[rules.neighbour[seat][side]], card):
+            if has(pos.fresh[side], place) == has(pos.ever_held[rules.neighbour[seat][side]], card):
                 return False
     return (pos.hints[seat] <= rules.max_hints
             and has(pos.can_hint, 3 * seat) == (pos.hints[seat] > 0))

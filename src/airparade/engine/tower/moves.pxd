@@ -46,7 +46,7 @@ cdef inline void find_fresh(const Rules* rules, Tower* pos, int place) noexcept 
     cdef int side
     cdef u64 has_held
     for side in range(2):
-        has_held = has(pos.held[rules.neighbour[place // 3][side]], pos.card_at[place])
+        has_held = has(pos.ever_held[rules.neighbour[place // 3][side]], pos.card_at[place])
         pos.fresh[side] = (pos.fresh[side] | bit(place)) ^ (has_held << place)
 
 
@@ -55,8 +55,8 @@ cdef inline void swap_cards(const Rules* rules, Tower* pos, int one, int other,
     """Trade two places' cards. Backwards, each seat forgets the card that it hands back."""
     cdef int first = pos.card_at[one], second = pos.card_at[other]
     pos.card_at[one], pos.card_at[other] = second, first
-    pos.held[one // 3] ^= bit(second if forwards else first)
-    pos.held[other // 3] ^= bit(first if forwards else second)
+    pos.ever_held[one // 3] ^= bit(second if forwards else first)
+    pos.ever_held[other // 3] ^= bit(first if forwards else second)
     find_fresh(rules, pos, one)
     find_fresh(rules, pos, other)
 

@@ -18,7 +18,7 @@ from airparade.engine.rules cimport (
 from airparade.engine.sets cimport CardSet, IdentitySet, PlaceSet, SeatSet
 
 
-cdef enum:
+cdef enum TowerNumbers:
     NO_NEIGHBOUR = MAX_SEATS       # a seat that is never up and has held nothing
     PASS_ACTION = 0
     DOWN_ACTION = 1
@@ -42,7 +42,7 @@ cdef struct Tower:
     u8 hints[24]
     u8 card_at[64]
     u8 type_of[64]
-    CardSet held[MAX_SEATS + 1]
+    CardSet ever_held[MAX_SEATS + 1]
     IdentitySet ruled_out[64]  # by card: the types that hints exclude
 
 
@@ -106,16 +106,16 @@ cdef inline CardSet seen_by(const Rules* rules, const Tower* pos, int seat) noex
     cdef CardSet by_all = rules.all_cards
     if seat == EVERYONE:
         for seat in range(rules.players):
-            by_all &= pos.held[rules.neighbour[seat][0]] | pos.held[rules.neighbour[seat][1]]
+            by_all &= pos.ever_held[rules.neighbour[seat][0]] | pos.ever_held[rules.neighbour[seat][1]]
         return by_all
-    return pos.held[rules.neighbour[seat][0]] | pos.held[rules.neighbour[seat][1]]
+    return pos.ever_held[rules.neighbour[seat][0]] | pos.ever_held[rules.neighbour[seat][1]]
 
 
 cdef inline int holders(const Rules* rules, const Tower* pos, int card) noexcept nogil:
     """The seats that have held a card, with one bit a seat."""
     cdef int seat, seats = 0
     for seat in range(rules.players):
-        seats |= has(pos.held[seat], card) << seat
+        seats |= has(pos.ever_held[seat], card) << seat
     return seats
 
 
@@ -143,7 +143,7 @@ cdef inline void deal(const Rules* rules, Tower* pos, u64 seed, const u8* front,
         pos.card_at[index] = index
     for index in range(rules.players):
         pos.hints[index] = rules.max_hints
-        pos.held[index] = <u64>7 << (3 * index)
+        pos.ever_held[index] = <u64>7 << (3 * index)
     for index in range(given):
         bring_forward(pos.type_of, index, front[index])
     for index in range(given, count - 1):
@@ -186,8 +186,8 @@ cdef inline int add_seat_scores(const Rules* rules, const Tower* pos,
 
 
 cdef inline u64 key(const Rules* rules, const Tower* pos) noexcept nogil:
-    cdef u64 mixed = hash_bytes(0, pos, <const u8*>pos.held - <const u8*>pos)
-    mixed = hash_bytes(mixed, pos.held, 8 * rules.players)
+    cdef u64 mixed = hash_bytes(0, pos, <const u8*>pos.ever_held - <const u8*>pos)
+    mixed = hash_bytes(mixed, pos.ever_held, 8 * rules.players)
     return scramble(hash_bytes(mixed, pos.ruled_out, 4 * rules.card_count))
 
 

@@ -6,7 +6,7 @@ from airparade.engine.rules cimport Rules
 from airparade.engine.tower.position cimport Tower
 
 
-cdef enum:
+cdef enum Distance:
     FAR = 100
 
 
@@ -23,7 +23,7 @@ cdef inline Whereabouts moved(const Rules* rules, const Tower* pos, int card,
     if has(pos.up, 3 * seat):
         for side in range(2):
             other = rules.neighbour[seat][side]
-            while other != seat and has(pos.up, 3 * other) and not has(pos.held[other], card):
+            while other != seat and has(pos.up, 3 * other) and not has(pos.ever_held[other], card):
                 found.reach |= <u32>1 << other
                 other = rules.neighbour[other][side]
     return found

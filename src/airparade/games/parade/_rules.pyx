@@ -31,7 +31,7 @@ cdef HintPlan hint_plan(object plan) except *:
     return made
 
 
-def build(dict options not None, deck, bint unusual):
+def build(dict options not None, deck, bint nonstandard):
     cdef HintPlan plan = hint_plan(deck.plan)
     cdef Rules rules
     memset(&rules, 0, sizeof(rules))
@@ -49,7 +49,7 @@ def build(dict options not None, deck, bint unusual):
     rules.keep_score_on_boom = options["keep_score_on_boom"]
     rules.end_when_stuck = options["end_when_stuck"]
     rules.random_first = options["random_first"]
-    rules.unusual, rules.half_hints, rules.alternating = unusual, deck.half_hints, deck.alternating
+    rules.nonstandard, rules.half_hints, rules.alternating = nonstandard, deck.half_hints, deck.alternating
     rules.card_cycle = options["card_cycle"]
     rules.deck_plays = options["deck_plays"]
     rules.all_or_nothing = options["all_or_nothing"]

@@ -21,7 +21,7 @@ from airparade.native cimport load_state, rules_of
 
 from time import perf_counter
 
-cdef enum:
+cdef enum Effort:
     FIRST_BUDGET = 400
     LONGEST_TRY = 50000        # positions between two looks at the clock
     MOST_FAILURES = 1 << 23

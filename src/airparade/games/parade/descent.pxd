@@ -5,22 +5,22 @@ from airparade.engine.bits cimport bit, has, hash_word, low_bits, lowest_index, 
 from airparade.engine.parade.cards cimport deck_play, discard_action, play_action, rank_of
 from airparade.engine.parade.moves cimport apply, moves_while_playing
 from airparade.engine.parade.position cimport Parade, code_at, hand_length, score
-from airparade.engine.parade.unusual cimport whole_hints
+from airparade.engine.parade.variants cimport whole_hints
 from airparade.engine.parade.view cimport all_copies
 from airparade.engine.rules cimport HINT_RANK, Rules
 from airparade.engine.sets cimport ActionMask, CardSet
 from airparade.games.parade.goal cimport NOT_IN_DECK, Goal, Schedule, within_reach
 
 
-cdef enum:
+cdef enum Limits:
     LONGEST_GAME = 320     # 60 cards leave, 100 tokens are spent, and 66 more that came back
 
-cdef enum:     # what a search found
+cdef enum Verdict:     # what a search found
     REFUTED
     REACHED
     GAVE_UP
 
-cdef enum:     # which moves it tries
+cdef enum MovesTried:
     SENSIBLE       # legal ones, and never a wanted card before junk: may miss a way
     RELAXED        # the same, but discards and waits are never barred: a failure is a proof
     EVERY_MOVE

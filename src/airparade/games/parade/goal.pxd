@@ -10,7 +10,7 @@ from airparade.engine.rules cimport Rules
 from airparade.engine.sets cimport CardSet
 
 
-cdef enum:
+cdef enum Draw:
     NOT_IN_DECK = 255
 
 
@@ -112,9 +112,9 @@ cdef inline bint turns_suffice(const Rules* rules, const Parade* pos, u64 draws,
 cdef inline bint room_suffices(const Rules* rules, const Parade* pos,
                                const signed char* kept) noexcept nogil:
     """No card can be drawn while every slot holds a last copy that cannot be played yet."""
-    cdef int draw, held = 0
+    cdef int draw, waiting = 0
     for draw in range(pos.drawn, rules.card_count):
-        held += kept[draw]
-        if held >= rules.players * rules.hand_size:
+        waiting += kept[draw]
+        if waiting >= rules.players * rules.hand_size:
             return False
     return True

@@ -20,7 +20,7 @@ from airparade.games.parade.variant import SUIT_NAMES
 
 if TYPE_CHECKING:
     from airparade._core import State
-    from airparade._objects.table import Table
+    from airparade._objects.base import PositionBase
 
 RANK_WORDS = ("one", "two", "three", "four", "five")
 _CYCLED = 4  # as in engine/rules.pxd
@@ -177,7 +177,7 @@ class ParadeNotation(Notation):
         suits, ranks = self.known(mask)
         return suits * (suits != self.letters) + ranks * (len(ranks) != self.ranks)
 
-    def show(self, table: Table, names: Sequence[str] | None = None) -> str:
+    def show(self, table: PositionBase, names: Sequence[str] | None = None) -> str:
         status = f"over ({table.end})" if table.done else f"turn {table.turn + 1}"
         lines = [
             f"{self.name}, {status}: score {table.score}, hints {table.hints}, "

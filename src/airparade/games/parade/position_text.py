@@ -115,8 +115,8 @@ def _read_number(fields: dict[str, str], name: str, default: int, most: int) -> 
 def _read_tokens(fields: dict[str, str], most: int, in_halves: bool) -> int:
     if not in_halves:
         return _read_number(fields, "hints", most, most)
-    whole, half = re.subn(r"[.,]5$", "", re.sub(r"[.,]0$", "", fields.get("hints", str(most))))
-    return 2 * _read_number({"hints": whole}, "hints", most, most - half) + half
+    tokens, half = re.subn(r"[.,]5$", "", re.sub(r"[.,]0$", "", fields.get("hints", str(most))))
+    return 2 * _read_number({"hints": tokens}, "hints", most, most - half) + half
 
 
 def _read_kind(text: str) -> int | None:

@@ -40,7 +40,7 @@ _HANABI: Options = {
     "deck_plays": False,
     "all_or_nothing": False,
 }
-_UNUSUAL = ("variant", "card_cycle", "deck_plays", "all_or_nothing")
+_NONSTANDARD_OPTIONS = ("variant", "card_cycle", "deck_plays", "all_or_nothing")
 _PRESETS: dict[str, Options] = {
     "air-parade": {
         **_HANABI,
@@ -93,7 +93,7 @@ class ParadeSpec(Spec):
     search_rollouts, search_hands, belief_hands, served_rollouts = 15_000, 500_000, 400_000, 20_000
     first_is_free = True
     score_is_hidden = seats_score_apart = False
-    newer_options = _UNUSUAL
+    newer_options = _NONSTANDARD_OPTIONS
 
     def options_of(self, preset: str, given: Mapping[str, Any]) -> Options:
         if isinstance(given.get("variant"), Variant):
@@ -133,7 +133,7 @@ class ParadeSpec(Spec):
         return "expert" if game.players == 2 and not game.options["empty_hints"] else "hat"
 
     def build_rules(self, options: Options) -> bytes:
-        return _rules.build(options, deck_of(options), any(options[it] for it in _UNUSUAL))
+        return _rules.build(options, deck_of(options), any(options[it] for it in _NONSTANDARD_OPTIONS))
 
     def title(self, game: Game) -> str:
         title = self.name if game.name == "air-parade" else "Hanabi"
@@ -165,10 +165,10 @@ class ParadeSpec(Spec):
         size, players, shown = view.game.hand_size, view.game.players, {}
         moves = [(turn, move) for turn, move in enumerate(view.history) if move.slot is not None]
         # The cards that each seat has held from the start on; the first few were dealt.
-        held = [len(hand) for hand in view.masks]
+        received = [len(hand) for hand in view.masks]
         for _, move in moves:
-            held[move.player] += move.card is not None
-        hands = [[(seat * size + at, 0) for at in range(size)][:n] for seat, n in enumerate(held)]
+            received[move.player] += move.card is not None
+        hands = [[(seat * size + at, 0) for at in range(size)][:n] for seat, n in enumerate(received)]
         for turn, move in moves:
             hand = hands[move.player]
             card = hand.pop(move.slot or 0)
@@ -176,8 +176,8 @@ class ParadeSpec(Spec):
                 hand.append(card)
                 continue
             shown[card[0]] = move.card.identity
-            held[move.player] -= 1
-            if held[move.player] >= size:
+            received[move.player] -= 1
+            if received[move.player] >= size:
                 hand.append((players * size + turn, turn))
         hidden = [
             HiddenCard(hands[seat][slot][0], seat, slot, hands[seat][slot][1])

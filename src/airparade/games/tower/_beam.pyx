@@ -144,7 +144,7 @@ cdef class Beam:
         for left in range(3 * self.rules.players):
             one = pos.card_at[left]
             for seat in range(self.rules.players):
-                holders[one] |= has(pos.held[seat], one) << seat
+                holders[one] |= has(pos.ever_held[seat], one) << seat
             key += card_key(pos, holders[one], one, left // 3)
         for left in range(3 * self.rules.players):
             seat, one = left // 3, pos.card_at[left]

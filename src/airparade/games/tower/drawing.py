@@ -31,7 +31,7 @@ def draw(table: State | View) -> Data:
         "hints_left": table.hints_left,
         "offer": table.offer,
     }
-    if table._whole:
+    if table._is_state:
         own = [{1: 3, 2: 1, 3: 0}[len(set(hand))] for hand in table.visible_hands]
         points = [
             {"hand": hand, "bonus": all - hand} for hand, all in zip(own, table.scores, strict=True)

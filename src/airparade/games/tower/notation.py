@@ -12,7 +12,7 @@ from airparade.games.notation import ActionInfo, EngineAction, Notation, read_fi
 
 if TYPE_CHECKING:
     from airparade._core import State
-    from airparade._objects.table import Table
+    from airparade._objects.base import PositionBase
 
 SIDES = ("left", "right")
 _SYNONYMS = {"clue": "hint", "tell": "hint", "-1": "left", "+1": "right"}
@@ -101,10 +101,10 @@ class TowerNotation(Notation):
         allowed, ruled_out = self.cards_in(mask), "".join(self.cards_in(~mask))
         return str(allowed[0]) if len(allowed) == 1 else ruled_out and f"not {ruled_out}"
 
-    def show(self, table: Table, names: Sequence[str] | None = None) -> str:
+    def show(self, table: PositionBase, names: Sequence[str] | None = None) -> str:
         status = "over" if table.done else f"turn {table.turn + 1}"
         lines = [f"tower ({'ring' if self.options['ring'] else 'line'}), {status}"]
-        if table._whole:
+        if table._is_state:
             lines[0] += f": score {table.score}"
         for seat, label in enumerate(seat_labels(table, names)):
             slots = [
@@ -112,7 +112,7 @@ class TowerNotation(Notation):
                 for card, mask in zip(table.visible_hands[seat], table.masks[seat], strict=True)
             ]
             notes = [f"hints {table.hints_left[seat]}" if table.up[seat] else "down"]
-            if table._whole:
+            if table._is_state:
                 notes.append(f"points {table.scores[seat]}")
             if table.offer is not None and table.offer[0] == seat:
                 notes.append(f"offers slot {table.offer[1]}")

@@ -11,7 +11,7 @@ from airparade.engine.tower.position cimport Tower
 
 
 @cython.no_gc
-cdef class Table:
+cdef class PositionBase:
     cdef Ruleset ruleset
     cdef Node last
     cdef bytes block
@@ -23,18 +23,18 @@ cdef class Table:
     cdef Parade* parade(self, str asked) except NULL
     cdef Tower* tower(self, str asked) except NULL
     cdef tuple by_slot(self, object read)
-    cdef Table twin(self)
+    cdef PositionBase twin(self)
     cdef int check_legal(self, object action) except -1
     cdef void pop(self) noexcept
 
 
 cdef int check_sampled(int result) except -1
 cdef object move_object(Ruleset game, const Move* move)
-cdef list legal_list(Table table)
-cdef int random_action(Table table, Random* rng) except -1
+cdef list legal_list(PositionBase table)
+cdef int random_action(PositionBase table, Random* rng) except -1
 
 
-cdef inline int allocate(Table table, Ruleset ruleset) except -1:
+cdef inline int allocate(PositionBase table, Ruleset ruleset) except -1:
     table.ruleset, table.rules, table.pos = ruleset, &ruleset.rules, &table.storage
     if ruleset.rules.position_size > PARADE_BYTES:
         table.block = PyBytes_FromStringAndSize(NULL, ruleset.rules.position_size)
@@ -42,13 +42,13 @@ cdef inline int allocate(Table table, Ruleset ruleset) except -1:
     return 0
 
 
-cdef inline void* position_of(Table table) except NULL:
+cdef inline void* position_of(PositionBase table) except NULL:
     if table.pos == NULL:
         table.refuse_blank()
     return table.pos
 
 
-cdef inline int push(Table table, int action) except -1:
+cdef inline int push(PositionBase table, int action) except -1:
     """Make a legal move, and add it to the history."""
     cdef Node node = new_node(table.last)
     kernels_of(table.rules).apply_and_record(table.rules, table.pos, action, &node.move)
@@ -56,18 +56,18 @@ cdef inline int push(Table table, int action) except -1:
     return 0
 
 
-cdef inline void* settled(Table table) except NULL:
+cdef inline void* settled(PositionBase table) except NULL:
     """The position with its shuffle finished. Only what reads the whole deck needs that."""
     cdef void* pos = position_of(table)
     kernels_of(table.rules).settle(table.rules, pos)
     return pos
 
 
-cdef inline Table state_of(Ruleset game, object state, str name):
+cdef inline PositionBase state_of(Ruleset game, object state, str name):
     """An argument that must be a State of this game."""
     if type(state) is not game.state_type:
         raise TypeError(f"{name} must be a State, not {type(state).__name__}")
-    position_of(<Table>state)
-    if (<Table>state).ruleset is not game:
-        game.check_same((<Table>state).ruleset)
-    return <Table>state
+    position_of(<PositionBase>state)
+    if (<PositionBase>state).ruleset is not game:
+        game.check_same((<PositionBase>state).ruleset)
+    return <PositionBase>state

@@ -14,7 +14,7 @@ cdef inline int whole_hints(const Rules* rules, const Parade* pos) noexcept nogi
     return pos.hints >> rules.half_hints
 
 
-cdef inline ActionMask unusual_moves(const Rules* rules, const Parade* pos,
+cdef inline ActionMask variant_moves(const Rules* rules, const Parade* pos,
                                      ActionMask legal) noexcept nogil:
     """The legal moves, from those of a plain game."""
     cdef ActionMask hints = rules.hint_actions & ~rules.hints_of_kind[pos.barred_kind & 3]

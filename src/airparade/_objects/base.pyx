@@ -11,7 +11,7 @@ from libc.string cimport memcmp, memcpy, memset
 
 cimport airparade.engine.facts as facts
 cimport airparade.engine.parade.position as position
-from airparade._objects.args cimport read_action, small_integer, whole
+from airparade._objects.args cimport read_action, small_integer, checked_int
 from airparade._objects.arrays cimport written_array
 from airparade._objects.chain cimport moves_up_to
 from airparade._objects.rng cimport Rng
@@ -43,7 +43,7 @@ cdef int check_sampled(int result) except -1:
     return 0
 
 
-cdef list legal_list(Table table):
+cdef list legal_list(PositionBase table):
     cdef void* pos = position_of(table)
     cdef ActionMask legal = table.rules.call.legal_mask(table.rules, pos)
     cdef list actions = PyList_New(popcount(legal))
@@ -56,7 +56,7 @@ cdef list legal_list(Table table):
     return actions
 
 
-cdef int random_action(Table table, Random* rng) except -1:
+cdef int random_action(PositionBase table, Random* rng) except -1:
     cdef void* pos = position_of(table)
     cdef ActionMask legal = table.rules.call.legal_mask(table.rules, pos)
     if not legal:
@@ -102,7 +102,7 @@ cdef object history_up_to(Ruleset game, Node last):
 
 @cython.no_gc
 @cython.freelist(32)
-cdef class Table:
+cdef class PositionBase:
     """The facts of a position. A State knows them all, and a View those that its seat knows."""
 
     def __init__(self, *args, **kwargs):
@@ -133,10 +133,10 @@ cdef class Table:
                    if self.rules.call.slot_mask(self.rules, pos, seat, slot)])
             for seat in range(self.rules.players)])
 
-    cdef Table twin(self):
+    cdef PositionBase twin(self):
         """A State with this position and history."""
         cdef void* pos = position_of(self)
-        cdef Table state = self.ruleset.blank_state()
+        cdef PositionBase state = self.ruleset.blank_state()
         copy_position(self.rules, state.pos, pos)
         state.last = self.last
         return state
@@ -173,7 +173,7 @@ cdef class Table:
         return viewer if viewer < self.rules.players else None
 
     @property
-    def _whole(self):
+    def _is_state(self):
         return (<Turn*>position_of(self)).viewer == NOBODY
 
     @property
@@ -280,7 +280,7 @@ cdef class Table:
         if seat == EVERYONE:
             raise AirParadeError("a public view has no observation")
         if player is not None:
-            seat = whole("player", player, 0, self.rules.players - 1)
+            seat = checked_int("player", player, 0, self.rules.players - 1)
         if turn.viewer != NOBODY and seat != turn.viewer:
             raise AirParadeError(f"seat {turn.viewer}'s view has no observation for seat {seat}")
         if out is None:
@@ -422,13 +422,13 @@ cdef class Table:
         cdef Tower* pos = self.tower("holders")
         return self.by_slot(lambda seat, slot: frozenset([
             holder for holder in range(self.rules.players)
-            if has(pos.held[holder], pos.card_at[3 * seat + slot])]))
+            if has(pos.ever_held[holder], pos.card_at[3 * seat + slot])]))
 
     # Python's protocols
 
     def _native(self, abi):
         cdef const char* name = "airparade.View"
-        if self._whole:
+        if self._is_state:
             name = "airparade.State"
         return native_capsule(self.pos, name, abi)
 
@@ -455,7 +455,7 @@ cdef class Table:
     def __eq__(self, other):
         if type(other) is not type(self):
             return NotImplemented
-        cdef Table that = <Table>other
+        cdef PositionBase that = <PositionBase>other
         return (self.game == that.game
                 and memcmp(settled(self), settled(that), self.rules.position_size) == 0
                 and (self.last is that.last or self.history == that.history))
