@@ -4,18 +4,21 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.string cimport memcmp
 
-from airparade._objects.args cimport read_seed, small_integer, checked_int
+from airparade._objects.args cimport checked_int, read_seed, small_integer
+from airparade._objects.base cimport (
+    PositionBase, allocate, legal_list, position_of, push, random_action, settled,
+)
 from airparade._objects.names cimport find_text
 from airparade._objects.rng cimport Rng
-from airparade._objects.base cimport (
-    allocate, legal_list, position_of, push, random_action, settled,
-)
+from airparade._objects.ruleset cimport Ruleset
 from airparade._objects.view cimport view_at
 from airparade.engine.abi cimport ap_position
 from airparade.engine.bits cimport has, pop_lowest, u8, u64
 from airparade.engine.kernels.table cimport Kernels, kernels_of
 from airparade.engine.parade.position cimport Parade, deck_size, put_on_top
-from airparade.engine.rules cimport EVERYONE, PLAYING, STUCK, Rules, Turn, copy_position
+from airparade.engine.rules cimport (
+    EVERYONE, MAX_ACTIONS, MAX_CARDS, PLAYING, STUCK, Rules, Turn, copy_position,
+)
 from airparade.engine.sets cimport ActionMask
 from airparade.engine.tower.position cimport Tower
 from airparade.policy._lineup cimport Lineup, played_out, roll_out
@@ -78,7 +81,7 @@ cdef class Game(Ruleset):
         `deck` is a string or a sequence of cards; if it is short, `seed` shuffles the rest.
         Without a seed, a given deck uses seed 0, and any other deal a seed from the system.
         """
-        cdef u8 front[64]
+        cdef u8 front[MAX_CARDS]
         cdef int given = 0 if deck is None else self.read_deck(deck, front)
         if seed is None:
             seed = int.from_bytes(os.urandom(8), "little") if deck is None else 0
@@ -97,7 +100,7 @@ cdef class Game(Ruleset):
 
     def _deal_full_deck(self, deck, first):
         """`new` for a record, whose deck must leave nothing to chance."""
-        cdef u8 front[64]
+        cdef u8 front[MAX_CARDS]
         cdef int given = self.read_deck(deck, front)
         if given != self.rules.card_count:
             raise InvalidPosition(f"the deck has {given} cards, not {self.rules.card_count}")
@@ -160,7 +163,7 @@ cdef class State(PositionBase):
         """Make a move, in place. `draw` first moves that card to the top of the deck."""
         cdef void* pos = position_of(self)
         cdef long long number = small_integer(action)
-        if not (0 <= number < 64 and has(self.rules.call.legal_mask(self.rules, pos), number)):
+        if not (0 <= number < MAX_ACTIONS and has(self.rules.call.legal_mask(self.rules, pos), number)):
             number = -1
         if draw is None:
             push(self, number if number >= 0 else self.check_legal(action))

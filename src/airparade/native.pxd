@@ -43,7 +43,7 @@ from airparade.engine.rng cimport (
 )
 from airparade.engine.rules cimport (
     ACCEPT, ALL_PASSED, CYCLED, DISCARD, EVERYONE, FELL_SHORT, HINT_RANK, HINT_SUIT, HINT_TYPE,
-    MAX_SLOTS, NO_CARD, NOBODY, OFFER, OUT_OF_BOOMS, OUT_OF_TURNS, PASS, PERFECT, PLAY, PLAYING,
+    MAX_ACTIONS, MAX_PARADE_SEATS, MAX_SLOTS, NO_CARD, NOBODY, OFFER, OUT_OF_BOOMS, OUT_OF_TURNS, PASS, PERFECT, PLAY, PLAYING,
     PUT_DOWN, REGAINED_HINT, REJECT, SCORED, STUCK, TOWER, Move, Rules,
 )
 from airparade.engine.sets cimport ActionMask, CardSet, IdentitySet, SlotSet

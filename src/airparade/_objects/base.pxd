@@ -35,7 +35,9 @@ cdef int random_action(PositionBase table, Random* rng) except -1
 
 
 cdef inline int allocate(PositionBase table, Ruleset ruleset) except -1:
-    table.ruleset, table.rules, table.pos = ruleset, &ruleset.rules, &table.storage
+    table.ruleset = ruleset
+    table.rules = &ruleset.rules
+    table.pos = &table.storage
     if ruleset.rules.position_size > PARADE_BYTES:
         table.block = PyBytes_FromStringAndSize(NULL, ruleset.rules.position_size)
         table.pos = PyBytes_AS_STRING(table.block)

@@ -11,19 +11,22 @@ from libc.string cimport memcmp, memcpy, memset
 
 cimport airparade.engine.facts as facts
 cimport airparade.engine.parade.position as position
-from airparade._objects.args cimport read_action, small_integer, checked_int
+from airparade._objects.args cimport checked_int, read_action, small_integer
 from airparade._objects.arrays cimport written_array
-from airparade._objects.chain cimport moves_up_to
+from airparade._objects.chain cimport Node, moves_up_to
 from airparade._objects.rng cimport Rng
-from airparade._objects.ruleset cimport native_capsule
+from airparade._objects.ruleset cimport Ruleset, native_capsule
 from airparade.engine.abi cimport AP_NO_HAND_FITS, AP_TOO_COMPLEX
 from airparade.engine.bits cimport has, pop_lowest, popcount, scramble, u8, u64
 from airparade.engine.kernels.table cimport kernels_of
 from airparade.engine.parade.cards cimport RANKS, SUITS
+from airparade.engine.parade.position cimport Parade
+from airparade.engine.rng cimport Random
 from airparade.engine.rules cimport (
-    EVERYONE, MAX_SEATS, NOBODY, NO_CARD, PARADE, TOWER, Move, Turn, copy_position,
+    EVERYONE, MAX_ACTIONS, MAX_SEATS, NOBODY, NO_CARD, PARADE, TOWER, Move, Turn, copy_position,
 )
 from airparade.engine.sets cimport ActionMask, CardSet
+from airparade.engine.tower.position cimport Tower
 
 from airparade.errors import AirParadeError, IllegalAction, NoHandFits, NotInGame, TooComplex
 from airparade.games.history import History
@@ -83,7 +86,8 @@ cdef object move_object(Ruleset game, const Move* move):
 
 cdef object history_up_to(Ruleset game, Node last):
     """The last history is kept, so that a game in progress converts only its new moves."""
-    cdef Node kept, node = last
+    cdef Node kept
+    cdef Node node = last
     kept, history = game.last_history
     if last is kept:
         return history
@@ -145,7 +149,7 @@ cdef class PositionBase:
         action = read_action(action)
         cdef long long number = small_integer(action)
         cdef void* pos = position_of(self)
-        if 0 <= number < 64 and has(self.rules.call.legal_mask(self.rules, pos), number):
+        if 0 <= number < MAX_ACTIONS and has(self.rules.call.legal_mask(self.rules, pos), number):
             return number
         raise self.ruleset._notation.illegal(self, action)
 

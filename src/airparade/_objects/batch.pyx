@@ -5,12 +5,12 @@ cimport numpy as cnp
 from libc.stdint cimport int32_t, int64_t
 from posix.unistd cimport getpid
 
-from airparade._objects.args cimport read_seed, checked_int
+from airparade._objects.args cimport checked_int, read_seed
 from airparade._objects.arrays cimport check_apart, data_of, integers, written_array
+from airparade._objects.base cimport PositionBase
 from airparade._objects.past cimport past_of_deals
 from airparade._objects.ruleset cimport Ruleset
 from airparade._objects.states cimport states_in
-from airparade._objects.base cimport PositionBase
 from airparade.engine.abi cimport ap_position
 from airparade.engine.bits cimport has, u8, u64
 from airparade.engine.kernels.loops cimport names_of
@@ -18,7 +18,9 @@ from airparade.engine.kernels.table cimport Kernels, Steps, kernels_of
 from airparade.engine.parade.position cimport Parade
 from airparade.engine.parade.renaming cimport draw_names, rename_suits, true_action
 from airparade.engine.rng cimport seed_of_game
-from airparade.engine.rules cimport Rules, Turn, copy_position
+from airparade.engine.rules cimport (
+    MAX_ACTIONS, MAX_PARADE_SEATS, MAX_SUITS, Rules, Turn, copy_position,
+)
 from airparade.engine.sets cimport ActionMask
 from airparade.engine.threads cimport run_shares
 
@@ -47,7 +49,8 @@ cdef struct Round:
 cdef void run_share(void* context, size_t share) noexcept nogil:
     cdef const Round* work = <const Round*>context
     cdef const Kernels* kernels = kernels_of(work.rules)
-    cdef size_t start = work.steps.size * share // work.shares, stop
+    cdef size_t stop
+    cdef size_t start = work.steps.size * share // work.shares
     cdef size_t end = work.steps.size * (share + 1) // work.shares
     while start < end:
         stop = min(start + BLOCK, end)
@@ -64,12 +67,13 @@ cdef Py_ssize_t copy_legal_actions(const Rules* rules, const Steps* steps,
     cdef u64 action
     for index in range(steps.size):
         action = <u64>given[index]
-        if action >= 64 or not has(steps.legal[index], action):
+        if action >= MAX_ACTIONS or not has(steps.legal[index], action):
             return index
         steps.actions[index] = action
-    for index in range(steps.size if steps.suit_names else 0):
-        steps.actions[index] = true_action(
-            rules, steps.actions[index], names_of(rules, steps, index, steps.players[index]))
+    if steps.suit_names:
+        for index in range(steps.size):
+            steps.actions[index] = true_action(
+                rules, steps.actions[index], names_of(rules, steps, index, steps.players[index]))
     return -1
 
 
@@ -124,8 +128,10 @@ cdef class Batch:
         self.shuffle_suits = shuffle_suits
         if shuffle_suits:
             game.suit_permutation(range(game.rules.suits))
-        self.lock, self.process = threading.Lock(), getpid()
-        self.outputs, self.own = {}, {}
+        self.lock = threading.Lock()
+        self.process = getpid()
+        self.outputs = {}
+        self.own = {}
         self.own["positions"] = aligned_rows(self.size, game.rules.position_size)
         self.positions = <char*>data_of(self.own["positions"])
         self.steps.seeds = <u64*>self.allot("seeds", np.uint64, ())
@@ -187,7 +193,8 @@ cdef class Batch:
         return np.where(own["final_scores"] >= 0, own["last_dealt_at"], own["dealt_at"]).min()
 
     cdef int make_room_in_trail(self) except -1:
-        cdef int64_t oldest = self.oldest_deal(), rows = len(self.trail)
+        cdef int64_t oldest = self.oldest_deal()
+        cdef int64_t rows = len(self.trail)
         if self.steps.step - oldest > rows // 2:
             rows *= 2
             longer = np.zeros((rows, self.size), np.uint8)
@@ -292,30 +299,32 @@ cdef class Batch:
         cdef const Rules* rules = &self.game.rules
         cdef ap_position pos
         cdef Parade renamed
-        cdef u8 names[6 * 6]
+        cdef u8 names[MAX_PARADE_SEATS * MAX_SUITS]
         cdef Py_ssize_t index
         cdef int seat
         cdef u64 seed
         result = np.zeros((self.size, rules.observation_size), np.uint8)
         with self.own_lock():
-            for index in range(self.size if self.started else 0):
-                if self.steps.final_scores[index] < 0:
-                    continue
-                seed = self.steps.seeds[index] - self.size
-                self.replay(index, seed, self.steps.last_dealt_at[index], &pos)
-                seat = (<Turn*>&pos).player
-                if self.shuffle_suits:
-                    draw_names(rules, seed, names)
-                    rename_suits(rules, <Parade*>&pos, names + seat * rules.suits, &renamed)
-                    copy_position(rules, &pos, &renamed)
-                rules.call.observation(
-                    rules, &pos, seat, <u8*>data_of(result) + index * rules.observation_size)
+            if self.started:
+                for index in range(self.size):
+                    if self.steps.final_scores[index] < 0:
+                        continue
+                    seed = self.steps.seeds[index] - self.size
+                    self.replay(index, seed, self.steps.last_dealt_at[index], &pos)
+                    seat = (<Turn*>&pos).player
+                    if self.shuffle_suits:
+                        draw_names(rules, seed, names)
+                        rename_suits(rules, <Parade*>&pos, names + seat * rules.suits, &renamed)
+                        copy_position(rules, &pos, &renamed)
+                    rules.call.observation(
+                        rules, &pos, seat, <u8*>data_of(result) + index * rules.observation_size)
         return np.packbits(result, axis=1, bitorder="little") if self.packed else result
 
     cdef int replay(self, Py_ssize_t index, u64 seed, int64_t dealt_at, void* pos) except -1:
         cdef const Rules* rules = &self.game.rules
         cdef const u8* actions = <u8*>data_of(self.trail) + index
-        cdef int64_t step, rows = len(self.trail)
+        cdef int64_t step
+        cdef int64_t rows = len(self.trail)
         rules.call.new_game(rules, pos, seed)
         for step in range(dealt_at, self.steps.step):
             if not rules.call.apply(rules, pos, actions[step % rows * self.size]):
@@ -330,7 +339,8 @@ cdef class Batch:
         self.own["seeds"][:], self.own["final_scores"][:] = seeds, final_scores
         self.own["dealt_at"][:] = dealt_at.clip(0, len(trail))
         self.own["last_dealt_at"][:] = last_dealt_at.clip(0, len(trail))
-        self.steps.step, self.started = len(trail), True
+        self.steps.step = len(trail)
+        self.started = True
         self.trail = np.zeros((2 * len(trail) + 64, self.size), np.uint8)
         self.trail[:len(trail)] = trail
         for index in range(self.size):
@@ -347,7 +357,8 @@ cdef class Batch:
         games = None
         with self.own_lock():
             if self.started:
-                own, oldest = self.own, self.oldest_deal()
+                own = self.own
+                oldest = self.oldest_deal()
                 games = [pack(array) for array in (
                     own["seeds"], own["final_scores"], own["dealt_at"] - oldest,
                     own["last_dealt_at"] - oldest, self.trail_since(oldest))]

@@ -5,6 +5,7 @@ from libc.stdint cimport int64_t
 
 from airparade._objects.arrays cimport data_of
 from airparade._objects.chain cimport Node, new_node
+from airparade._objects.ruleset cimport Ruleset
 from airparade.engine.abi cimport ap_position
 from airparade.engine.bits cimport u8, u64
 from airparade.engine.kernels.table cimport kernels_of
@@ -28,7 +29,8 @@ cdef class Past:
         cdef bint dealt = self.seeds is not None
         cdef list nodes = [None] * len(self.seeds) if dealt else self.earlier.settle().copy()
         cdef ap_position pos
-        cdef Py_ssize_t index, step, first = 0
+        cdef Py_ssize_t index, step
+        cdef Py_ssize_t first = 0
         cdef Node node
         cdef int action, draw
         for index in range(len(nodes)):
@@ -66,11 +68,18 @@ cdef Past past_from(Ruleset game, Past earlier, object starts):
     cdef Past past = Past.__new__(Past)
     if earlier.earlier is not None:    # else a long run would keep every step's positions
         earlier.settle()
-    past.game, past.earlier, past.starts, past.actions, past.draws = game, earlier, starts, [], []
+    past.game = game
+    past.earlier = earlier
+    past.starts = starts
+    past.actions = []
+    past.draws = []
     return past
 
 
 cdef Past past_of_deals(Ruleset game, object seeds, object first_steps, object actions):
     cdef Past past = Past.__new__(Past)
-    past.game, past.seeds, past.first_steps, past.actions = game, seeds, first_steps, list(actions)
+    past.game = game
+    past.seeds = seeds
+    past.first_steps = first_steps
+    past.actions = list(actions)
     return past

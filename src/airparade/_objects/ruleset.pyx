@@ -6,11 +6,11 @@ from libc.string cimport memcpy
 from airparade._objects.args cimport read_action
 from airparade._objects.names cimport add_name, ascii_of, find_name
 from airparade.engine.abi cimport AP_ABI_VERSION
-from airparade.engine.bits cimport hash_bytes
+from airparade.engine.bits cimport hash_bytes, u8
 from airparade.engine.kernels.table cimport Kernels
 from airparade.engine.rules cimport (
     ACCEPT, DISCARD, HINT_RANK, HINT_SUIT, HINT_TYPE, MAX_IDENTITIES, OFFER, PASS, PLAY, PUT_DOWN,
-    REJECT, Action,
+    REJECT, Action, Rules,
 )
 
 import sys
@@ -53,7 +53,8 @@ cdef class Ruleset:
     def __cinit__(self, name="air-parade", /, **given):
         self.name, options = resolve(name, given)
         self.settings = options
-        self.known_moves, self.last_history = {}, (None, History())
+        self.known_moves = {}
+        self.last_history = (None, History())
         # Interned, so that equal games compare by one pointer.
         self.signature = sys.intern(repr((self.name, options)))
         self._spec = SPEC_OF[self.name]
@@ -77,7 +78,9 @@ cdef class Ruleset:
 
     cdef int read_plain_deck(self, object deck, u8* identities) except -2:
         """`read_deck` for text as records have it, with one space between cards; else -1."""
-        cdef Py_ssize_t at, length = 0, width = len(self.cards[0])
+        cdef Py_ssize_t at
+        cdef Py_ssize_t length = 0
+        cdef Py_ssize_t width = len(self.cards[0])
         cdef const char* text = ascii_of(deck, &length)
         cdef Py_ssize_t count = (length + 1) // (width + 1)
         cdef u8 left[MAX_IDENTITIES]
@@ -100,7 +103,8 @@ cdef class Ruleset:
             return plain
         cdef list cards = self._notation.read_cards(deck)
         cdef u8 left[MAX_IDENTITIES]
-        cdef int count = 0, identity
+        cdef int identity
+        cdef int count = 0
         memcpy(left, self.rules.copies_of, sizeof(left))
         for identity in cards:
             if left[identity] == 0:

@@ -4,17 +4,18 @@ cimport cython
 cimport numpy as cnp
 from libc.stdint cimport int32_t, int64_t
 
-from airparade._objects.args cimport read_seed, checked_int
+from airparade._objects.args cimport checked_int, read_seed
 from airparade._objects.arrays cimport byte_rows, data_of, integers, written_array
-from airparade._objects.past cimport known_past, past_from
+from airparade._objects.base cimport PositionBase, check_sampled, state_of
+from airparade._objects.past cimport Past, known_past, past_from
 from airparade._objects.rng cimport Rng
-from airparade._objects.base cimport check_sampled, state_of
+from airparade._objects.ruleset cimport Ruleset
 from airparade.engine.abi cimport AP_SAMPLED, ap_position
-from airparade.engine.bits cimport EXACT_IN_A_DOUBLE, u64
+from airparade.engine.bits cimport EXACT_IN_A_DOUBLE, u8, u64
 from airparade.engine.kernels.table cimport Kernels, kernels_of
 from airparade.engine.parade.position cimport Parade, put_on_top
 from airparade.engine.rng cimport Random, rng_next
-from airparade.engine.rules cimport NO_ACTION, NO_CARD, PLAYING, copy_position
+from airparade.engine.rules cimport NO_ACTION, NO_CARD, PLAYING, Rules, copy_position
 
 import itertools
 import threading
@@ -35,8 +36,12 @@ cdef Py_ssize_t states_count(object count) except -1:
 
 cdef States states_in(Ruleset game, object block, Past past):
     cdef States states = States.__new__(States)
-    states.game, states.rules, states.past = game, &game.rules, past
-    states.block, states.positions, states.size = block, <char*>data_of(block), len(block)
+    states.game = game
+    states.rules = &game.rules
+    states.past = past
+    states.block = block
+    states.positions = <char*>data_of(block)
+    states.size = len(block)
     return states
 
 
@@ -91,7 +96,8 @@ cdef class States:
         """`states[i]` is `game.new(seeds[i])`."""
         if not hasattr(seeds, "__len__"):
             raise TypeError(f"seeds must be a sequence, not {type(seeds).__name__}")
-        cdef Py_ssize_t index, size = states_count(len(seeds))
+        cdef Py_ssize_t index
+        cdef Py_ssize_t size = states_count(len(seeds))
         cdef States states = new_states(game, size, known_past([None] * size))
         listed = seeds.tolist() if isinstance(seeds, np.ndarray) else list(seeds)
         for index in range(size):
@@ -136,7 +142,9 @@ cdef class States:
         if np.ndim(seat) == 0:
             return np.full(self.size, checked_int("seat", seat, 0, self.rules.players - 1), np.uint8)
         seats = integers(seat, "seat", self.size).copy()
-        for row in np.flatnonzero((seats < 0) | (seats >= self.rules.players))[:1]:
+        outside = (seats < 0) | (seats >= self.rules.players)
+        if outside.any():
+            row = outside.argmax()
             checked_int(f"the seat of row {row}", seats[row], 0, self.rules.players - 1)
         return seats.astype(np.uint8)
 
@@ -153,7 +161,8 @@ cdef class States:
             pos = <Parade*>every.at(row)
             if self.rules.card_count - pos.drawn != left:
                 raise AirParadeError("these positions have decks of different sizes")
-            pos.settled, pos.shuffler.state = self.rules.card_count, 0
+            pos.settled = self.rules.card_count
+            pos.shuffler.state = 0
             for at in range(left):
                 cards[at] = pos.deck[pos.drawn + at]
             for at in range(left):
@@ -167,8 +176,9 @@ cdef class States:
             chosen = np.flatnonzero(chosen)
         chosen = integers(chosen, "indices", -1).copy()
         states_count(len(chosen))
-        for index in chosen[(chosen < -self.size) | (chosen >= self.size)][:1]:
-            raise AirParadeError(f"there is no position {index} among {self.size}")
+        outside = (chosen < -self.size) | (chosen >= self.size)
+        if outside.any():
+            raise AirParadeError(f"there is no position {chosen[outside][0]} among {self.size}")
         with lock_of(self):
             nodes = self.shared_past().settle()
             return states_in(self.game, self.block.take(chosen, axis=0),
@@ -253,7 +263,8 @@ cdef class States:
             seats = self.seats_of(seat)
             out = written_array(
                 out, "out", cnp.NPY_UINT8, (self.size, self.rules.observation_size))
-            bits, viewers = <u8*>data_of(out), <u8*>data_of(seats)
+            bits = <u8*>data_of(out)
+            viewers = <u8*>data_of(seats)
             with nogil:
                 kernels_of(self.rules).observe_rows(
                     self.rules, self.positions, NULL, viewers, self.size, bits)
@@ -272,7 +283,8 @@ cdef class States:
             seats = self.seats_of(seat)
             result, out = floats(
                 out, cnp.NPY_FLOAT32, (self.size, self.rules.hand_size, self.rules.identities))
-            shares, viewers = <float*>data_of(result), <u8*>data_of(seats)
+            shares = <float*>data_of(result)
+            viewers = <u8*>data_of(seats)
             with nogil:
                 kernels_of(self.rules).v0_rows(
                     self.rules, self.positions, viewers, self.size, by_all, shares)
@@ -284,7 +296,8 @@ cdef class States:
         """Each `view.marginals()`, as float64 [n, slot, identity]; an empty slot is all zeros."""
         cdef States twin = self.__copy__()
         cdef const Rules* rules = self.rules
-        cdef Py_ssize_t index, at, width = rules.hand_size * rules.identities
+        cdef Py_ssize_t index, at
+        cdef Py_ssize_t width = rules.hand_size * rules.identities
         cdef ap_position seen
         cdef double hands
         seats = twin.seats_of(seat)
@@ -390,7 +403,8 @@ cdef class States:
         cdef States after = crowd.states()
         with self.lock:
             self.block[...] = after.block
-            self.past, self.past_is_open = after.past, False
+            self.past = after.past
+            self.past_is_open = False
         rng.stream = stream
 
     def __len__(self):

@@ -25,7 +25,8 @@ MAGIC = b"AIRP"
 VERSION = 2
 MAX_BYTES = 8_000_000  # room for the longest game of Tower
 _HEADER = struct.Struct("<4sBBBBHH")
-_EVERYONE, _NOBODY = 254, 255
+_EVERYONE = 254
+_NOBODY = 255
 
 
 @functools.lru_cache(maxsize=64)
@@ -43,7 +44,8 @@ def _any_world(view: Any) -> Any:
     if view.seat is not None:
         return view.sample(Rng(0))
     # No seat can sample a public view, so its hidden cards are matched to the unseen copies.
-    hidden, masks = view.game._spec.hidden_cards(view)[0], view.masks
+    hidden = view.game._spec.hidden_cards(view)[0]
+    masks = view.masks
     copies = [card.identity for card, count in view.deck_overlay().items() for _ in range(count)]
     owners: dict[int, Any] = {}
 
@@ -63,6 +65,12 @@ def _any_world(view: Any) -> Any:
     return view._supposing(places, row, 0, view.turn)[0]
 
 
+def _viewer_byte(table: PositionBase) -> int:
+    if table._is_state:
+        return _NOBODY
+    return _EVERYONE if table.seat is None else table.seat
+
+
 def to_bytes(table: Any) -> bytes:
     # A view is stored as one fixed sample of it, which by construction tells nothing more.
     state = table.clone() if table._is_state else _any_world(table)
@@ -73,7 +81,7 @@ def to_bytes(table: Any) -> bytes:
     header = _HEADER.pack(
         MAGIC,
         state.game._spec.format_version(state.game),
-        _NOBODY if table._is_state else _EVERYONE if table.seat is None else table.seat,
+        _viewer_byte(table),
         _NOBODY if deal is None else root.player,
         state.done,
         len(game),
@@ -100,7 +108,8 @@ def read_bytes(data: bytes | bytearray | memoryview, load: Callable[..., Game]) 
     if zlib.crc32(data[:-4]).to_bytes(4, "little") != data[-4:]:
         raise DamagedData("these bytes are damaged: their checksum is wrong")
     body = data[_HEADER.size : -4]
-    start, actions = body[game_size : game_size + start_size], body[game_size + start_size :]
+    start = body[game_size : game_size + start_size]
+    actions = body[game_size + start_size :]
     try:
         if not version or len(start) != start_size:
             raise DamagedData("the header does not fit the rest")

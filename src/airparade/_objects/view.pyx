@@ -5,12 +5,14 @@ cimport numpy as cnp
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t
 
-from airparade._objects.args cimport read_seed, checked_int
+from airparade._objects.args cimport checked_int, read_seed
 from airparade._objects.arrays cimport data_of, integers, written_array
+from airparade._objects.base cimport PositionBase, allocate, check_sampled, position_of, state_of
+from airparade._objects.chain cimport Node
 from airparade._objects.past cimport known_past
 from airparade._objects.rng cimport Rng
+from airparade._objects.ruleset cimport Ruleset
 from airparade._objects.states cimport States, new_states, states_count
-from airparade._objects.base cimport allocate, check_sampled, position_of, state_of
 from airparade.engine.abi cimport AP_NO_HAND_FITS, AP_SAMPLED
 from airparade.engine.bits cimport EXACT_IN_A_DOUBLE, bit, u8, u64
 from airparade.engine.kernels.table cimport Kernels, kernels_of
@@ -61,7 +63,8 @@ cdef object exact_counts(View view, object masks):
 
 cdef dict masks_by_seat(View view, object masks):
     """{seat: a mask for each slot}, checked. It always has the viewer's."""
-    cdef int seat, slots = view.own_slots()
+    cdef int seat
+    cdef int slots = view.own_slots()
     found = {view.seat: [-1] * slots}
     for key, row in (masks if isinstance(masks, dict) else {view.seat: masks}).items():
         if row is None:
@@ -104,7 +107,8 @@ cdef class View(PositionBase):
 
     cdef int narrow(self, object masks, Narrowed* out) except -1:
         cdef int viewer = (<Turn*>position_of(self)).viewer
-        out.seen, out.masks = self.pos, NULL
+        out.seen = self.pos
+        out.masks = NULL
         if masks is None and viewer != EVERYONE:
             return 0
         by_seat = masks_by_seat(self, masks)
@@ -183,7 +187,8 @@ cdef class View(PositionBase):
         cdef IdentitySet wanted = self.game._notation.read_mask(cards)
         cdef int identities = self.rules.identities
         cdef int slot, identity
-        cdef double total, hands = count_in_engine(self, masks, counts)
+        cdef double total
+        cdef double hands = count_in_engine(self, masks, counts)
         if hands < 0:
             return exact_counts(self, masks).chances(wanted)
         result = np.empty(self.own_slots())
@@ -208,7 +213,8 @@ cdef class View(PositionBase):
         cdef Narrowed narrowed
         cdef Random stream = rng.stream
         if masks is None and (<Turn*>position_of(self)).viewer != EVERYONE:
-            narrowed.seen, narrowed.masks = self.pos, NULL
+            narrowed.seen = self.pos
+            narrowed.masks = NULL
         else:
             self.narrow(masks, &narrowed)
         if out is None:
@@ -225,7 +231,8 @@ cdef class View(PositionBase):
         """`n` positions that fit this view, each exactly uniform, as States with its history."""
         cdef Narrowed narrowed
         cdef Random stream = rng.stream
-        cdef Py_ssize_t index, count = states_count(n)
+        cdef Py_ssize_t index
+        cdef Py_ssize_t count = states_count(n)
         cdef int result = AP_SAMPLED
         self.narrow(masks, &narrowed)
         cdef States states = new_states(self.ruleset, count, known_past([self.last] * count))
@@ -239,13 +246,16 @@ cdef class View(PositionBase):
     def states_with(self, hands, Rng rng not None):
         """`sample_states`, with the own hands given as an array [n, slot] of identities."""
         cdef Random stream = rng.stream
-        cdef int slot, slots = self.own_slots(), result = AP_SAMPLED
+        cdef int slot
+        cdef int slots = self.own_slots()
+        cdef int result = AP_SAMPLED
         given = np.asarray(hands)
         if given.ndim == 2 and given.shape[1] > slots and (given[:, slots:] == NO_CARD).all():
             given = given[:, :slots]   # as States.hands pads a short hand
         if given.ndim != 2 or given.shape[1] != slots:
             raise AirParadeError(f"hands must have shape (n, {slots}), not {given.shape}")
-        cdef Py_ssize_t row = 0, count = states_count(len(given))
+        cdef Py_ssize_t row = 0
+        cdef Py_ssize_t count = states_count(len(given))
         flat = integers(given.ravel(), "hands", -1)
         cdef const int64_t* cards = <int64_t*>data_of(flat)
         cdef IdentitySet masks[MAX_SLOTS]
@@ -272,7 +282,8 @@ cdef class View(PositionBase):
         cdef const Rules* rules = self.rules
         cdef const Kernels* kernels = kernels_of(rules)
         cdef Node node = self.last
-        cdef Py_ssize_t row, step, wanted = checked_int("turn", turn, 0, self.turn)
+        cdef Py_ssize_t row, step
+        cdef Py_ssize_t wanted = checked_int("turn", turn, 0, self.turn)
         cdef int given = len(places)
         rows = written_array(np.array(rows, order="C"), "rows", cnp.NPY_UINT8, (len(rows), given))
         if (rows >= rules.identities).any() or any([
@@ -283,7 +294,8 @@ cdef class View(PositionBase):
             undone += (<char*>&node.move)[:sizeof(Move)]
             node = node.parent
         cdef const Move* moves = <const Move*><char*>undone
-        cdef Py_ssize_t steps = self.turn - wanted, count = states_count(len(rows))
+        cdef Py_ssize_t steps = self.turn - wanted
+        cdef Py_ssize_t count = states_count(len(rows))
         cdef States states = new_states(self.ruleset, count, known_past([node] * count))
         cdef const u8* cards = <u8*>data_of(rows)
         cdef const u8* slots = places
@@ -302,7 +314,9 @@ cdef class View(PositionBase):
         cdef Narrowed narrowed
         self.narrow(masks, &narrowed)
         cdef size_t count = checked_int("n", n, 0, MAX_SAMPLES)
-        cdef size_t slots = self.own_slots(), done = 0, part
+        cdef size_t part
+        cdef size_t slots = self.own_slots()
+        cdef size_t done = 0
         out = written_array(out, "out", cnp.NPY_UINT8, (count, slots))
         cdef u8* identities = <u8*>cnp.PyArray_DATA(out)
         cdef Random stream = rng.stream

@@ -55,7 +55,8 @@ def observation_dicts(game, State state not None, int size):
     kind = game.observation_type()
     cdef bint seer = kind == AgentObservationType.SEER
     cdef bint told = kind != AgentObservationType.MINIMAL
-    cdef list moves = game.moves, discards = discards_in_order(state)
+    cdef list moves = game.moves
+    cdef list discards = discards_in_order(state)
     if not 0 <= size <= rules.observation_size or rules.suits > 5:
         raise ValueError("HLE has no such observation")
     if seer:
@@ -63,7 +64,8 @@ def observation_dicts(game, State state not None, int size):
     fireworks = {COLORS[suit]: pile(rules, pos, suit) for suit in range(rules.suits)}
     observations = []
     for observer in range(rules.players):
-        hands, knowledge = [], []
+        hands = []
+        knowledge = []
         for seat in range(observer, observer + rules.players):
             seat = rules.seat_at[seat]
             hands.append([

@@ -48,7 +48,10 @@ class HanabiHistoryItem(NamedTuple):
     def __repr__(self) -> str:
         made = self.made
         words = [str(self.move()), f"by player {self.offset}"]
-        words += ["scored"] * made.scored + ["info_token"] * made.regained_hint
+        if made.scored:
+            words.append("scored")
+        if made.regained_hint:
+            words.append("info_token")
         if made.card:
             words.append(str(self.game.card(made.card)))
         if made.touched:
@@ -58,7 +61,8 @@ class HanabiHistoryItem(NamedTuple):
 
 class DealItem:
     def __init__(self, card: HanabiCard, offset: int) -> None:
-        self.card, self.offset = card, offset
+        self.card = card
+        self.offset = offset
 
     def move(self) -> HanabiMove:
         return HanabiMove({"action_type": "DEAL", **self.card.to_dict()})
@@ -88,8 +92,11 @@ Item = HanabiHistoryItem | DealItem
 
 def history_of(game: HanabiGame, state: State, undealt: int, observer: int | None) -> list[Item]:
     """Oldest first. For an observer, seats count from theirs, and their own deals are hidden."""
-    start, players, seer = state.at_turn(0), game.num_players(), game._is_seer
-    draws, first = iter(start.deck), observer or 0
+    start = state.at_turn(0)
+    players = game.num_players()
+    seer = game._is_seer
+    draws = iter(start.deck)
+    first = observer or 0
 
     def deal(card: object, seat: int) -> DealItem:
         hidden = seat == observer and not seer

@@ -68,7 +68,8 @@ def encode(PositionBase table not None, int seat, int size, bint seer, bint unde
     """A seat's vector as a list. `undealt` leaves out the card that the last move drew."""
     cdef Parade pos = table.parade("an HLE observation")[0]
     cdef const Rules* rules = table.rules
-    cdef int short = rules.seat_at[pos.turn.player + rules.players - 1], slot = rules.hand_size - 1
+    cdef int short = rules.seat_at[pos.turn.player + rules.players - 1]
+    cdef int slot = rules.hand_size - 1
     if not (0 <= size <= rules.observation_size and 0 <= seat < rules.players):
         raise ValueError("HLE has no such observation")
     if seer:
@@ -100,8 +101,11 @@ cdef class Moving:
         state.parade("HLE's state")
         if len(game._moves) != state.rules.num_actions:
             raise ValueError("this state is of another game")
-        self.engine, self._game = state, game
-        self.dealer, self.moves, self.uids = game._dealer, game._moves, game._uids
+        self.engine = state
+        self._game = game
+        self.dealer = game._dealer
+        self.moves = game._moves
+        self.uids = game._uids
         self._undealt = 0 if dealt or state.turn else state.rules.players * state.rules.hand_size
 
     cdef Parade* pos(self) except NULL:
@@ -116,8 +120,12 @@ cdef class Moving:
     def copy(self):
         self.pos()
         cdef Moving twin = Moving.__new__(type(self))
-        twin.engine, twin._game, twin._undealt = self.engine.clone(), self._game, self._undealt
-        twin.dealer, twin.moves, twin.uids = self.dealer, self.moves, self.uids
+        twin.engine = self.engine.clone()
+        twin._game = self._game
+        twin._undealt = self._undealt
+        twin.dealer = self.dealer
+        twin.moves = self.moves
+        twin.uids = self.uids
         return twin
 
     def cur_player(self):
@@ -145,7 +153,8 @@ cdef class Moving:
         return self.legal_uid(move) >= 0
 
     def apply_move(self, move):
-        cdef int uid = self.legal_uid(move), drawn = self.pos().drawn
+        cdef int uid = self.legal_uid(move)
+        cdef int drawn = self.pos().drawn
         if uid < 0:
             raise IllegalMove(f"{move} is illegal: " + self.reason_against(move))
         push(self.engine, uid)

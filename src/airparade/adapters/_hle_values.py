@@ -47,7 +47,8 @@ class ObservationEncoderType(enum.IntEnum):
 
 class HanabiCard:
     def __init__(self, color: int, rank: int) -> None:
-        self._color, self._rank = color, rank
+        self._color = color
+        self._rank = rank
 
     def color(self) -> int:
         return self._color
@@ -70,7 +71,8 @@ class HanabiCard:
 
 class HanabiCardKnowledge:
     def __init__(self, cards: list[HanabiCard], named: tuple[bool, bool]) -> None:
-        self._cards, self._named = cards, named
+        self._cards = cards
+        self._named = named
 
     def color(self) -> int | None:
         return self._cards[0].color() if self._named[0] else None
@@ -89,7 +91,8 @@ class HanabiCardKnowledge:
         return {"color": None if color is None else COLOR_CHAR[color], "rank": self.rank()}
 
     def __repr__(self) -> str:
-        color, rank = self.color(), self.rank()
+        color = self.color()
+        rank = self.rank()
         told = ("X" if color is None else COLOR_CHAR[color]) + (
             "X" if rank is None else str(rank + 1)
         )

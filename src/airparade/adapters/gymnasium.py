@@ -31,10 +31,12 @@ if TYPE_CHECKING:
     GymEnv = Any
     GymVectorEnv = Any
 else:
-    GymEnv, GymVectorEnv = gymnasium.Env, gymnasium.vector.VectorEnv
+    GymEnv = gymnasium.Env
+    GymVectorEnv = gymnasium.vector.VectorEnv
 
 Observations = dict[str, NDArray[Any]]
-_NO_MOVE, _TO_THE_LEARNER = 255, 1 << 40
+_NO_MOVE = 255
+_TO_THE_LEARNER = 1 << 40
 _MOST_REDEALS = 1000
 
 
@@ -59,7 +61,8 @@ class VectorEnv(GymVectorEnv):  # type: ignore[misc]
         **options: Any,
     ) -> None:
         if isinstance(game, Game):
-            options, game = {**game.changed_options, **options}, game.name
+            options = {**game.changed_options, **options}
+            game = game.name
         self.game = load(game, **options)
         self.num_envs = whole_number("num_envs", num_envs, 1, MAX_STATES)
         self.seat = whole_number("seat", seat, 0, self.game.players - 1)
@@ -67,11 +70,13 @@ class VectorEnv(GymVectorEnv):  # type: ignore[misc]
             raise InvalidOption(unknown("render_mode", str(render_mode), ["ansi"]))
         if illegal_reward is not None:
             illegal_reward = real_number("illegal_reward", illegal_reward, -1e9, 1e9)
-        self.illegal_reward, self.render_mode = illegal_reward, render_mode
+        self.illegal_reward = illegal_reward
+        self.render_mode = render_mode
         self._mode = gymnasium.vector.AutoresetMode(autoreset_mode)
         self.metadata = {"autoreset_mode": self._mode, "render_modes": ["ansi"]}
         self._lineup = Lineup(self.game, partners or self.game._spec.usual_bot, ~(1 << self.seat))
-        spaces, batched = gymnasium.spaces, gymnasium.vector.utils.batch_space
+        spaces = gymnasium.spaces
+        batched = gymnasium.vector.utils.batch_space
         self.single_action_space = spaces.Discrete(self.game.num_actions)
         self.single_observation_space = spaces.Dict(
             observation=spaces.Box(0, 1, (self.game.observation_size,), np.int8),
@@ -109,13 +114,15 @@ class VectorEnv(GymVectorEnv):  # type: ignore[misc]
         super().reset(seed=seeds[0])
         for index in np.flatnonzero(chosen):
             if seeds[index] is not None:
-                self._series[index], self._deals[index] = seeds[index], 0
+                self._series[index] = seeds[index]
+                self._deals[index] = 0
         self._restart(chosen)
         return self._observed(), {}
 
     def _restart(self, chosen: NDArray[np.bool_]) -> None:
         """A deal that the partners end before the learner's first turn is passed over."""
-        self._paid[chosen], self._over[chosen] = 0, False
+        self._paid[chosen] = 0
+        self._over[chosen] = False
         for _ in range(_MOST_REDEALS):
             if not chosen.any():
                 return
@@ -143,7 +150,8 @@ class VectorEnv(GymVectorEnv):  # type: ignore[misc]
         return self._masks.copy()
 
     def _illegal(self, actions: NDArray[Any]) -> NDArray[np.bool_]:
-        masks, modes = self.action_masks(), gymnasium.vector.AutoresetMode
+        masks = self.action_masks()
+        modes = gymnasium.vector.AutoresetMode
         if actions.shape != (self.num_envs,) or actions.dtype.kind not in "iu":
             raise AirParadeError(f"actions must be integers of shape ({self.num_envs},)")
         if self._mode == modes.DISABLED and self._over.any():
@@ -162,15 +170,18 @@ class VectorEnv(GymVectorEnv):  # type: ignore[misc]
     def step(self, actions: ArrayLike) -> tuple[Any, ...]:
         """Returns (observations, rewards, terminations, truncations, infos)."""
         given = np.asarray(actions)
-        illegal, waiting = self._illegal(given), self._over.copy()
+        illegal = self._illegal(given)
+        waiting = self._over.copy()
         self._crowd.advance(np.where(illegal | waiting, _NO_MOVE, given.astype(np.int64)))
         self._crowd.play(_TO_THE_LEARNER)
         states = self._crowd.states()
-        scores, done = states.score, states.done & ~waiting
+        scores = states.score
+        done = states.done & ~waiting
         earned = scores * done if self.game._spec.score_is_hidden else scores
         rewards = np.where(illegal, self.illegal_reward or 0.0, (earned - self._paid) * ~waiting)
         ended = done | illegal
-        self._paid, self._over = earned.copy(), ended.copy()
+        self._paid = earned.copy()
+        self._over = ended.copy()
         infos: dict[str, Any] = {}
         if ended.any():
             infos = {
@@ -180,7 +191,8 @@ class VectorEnv(GymVectorEnv):  # type: ignore[misc]
                 "_illegal": ended.copy(),
             }
         if self._mode == gymnasium.vector.AutoresetMode.SAME_STEP and ended.any():
-            last, final = self._observed(), np.full(self.num_envs, None, object)
+            last = self._observed()
+            final = np.full(self.num_envs, None, object)
             for index in np.flatnonzero(ended):
                 final[index] = {name: rows[index] for name, rows in last.items()}
             infos = {"final_obs": final, "final_info": infos}
@@ -202,7 +214,8 @@ class Env(GymEnv):  # type: ignore[misc]
 
     def __init__(self, game: Game | str = "hanabi", *args: Any, **options: Any) -> None:
         self._games = games = VectorEnv(game, 1, *args, autoreset_mode="Disabled", **options)
-        self.game, self.render_mode = games.game, games.render_mode
+        self.game = games.game
+        self.render_mode = games.render_mode
         self.action_space = games.single_action_space
         self.observation_space = games.single_observation_space
 

@@ -92,7 +92,9 @@ class raw_env(Env):
         self.infos = {agent: {"action_mask": self._mask(agent)} for agent in self.agents}
 
     def observe(self, agent_name: str) -> dict[str, Any]:
-        state, seat, game = self.game_state, self._seats[agent_name], self._hle
+        state = self.game_state
+        seat = self._seats[agent_name]
+        game = self._hle
         seen: Any = state.observation(seat)[: game._size]
         if game._is_seer:
             seen = pyhanabi.ObservationEncoder(game).encode(

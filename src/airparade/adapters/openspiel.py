@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     SpielGame = Any
     SpielState = Any
 else:
-    SpielGame, SpielState = pyspiel.Game, pyspiel.State
+    SpielGame = pyspiel.Game
+    SpielState = pyspiel.State
 
 NAME = "python_airparade"
 _UNSET = -1  # OpenSpiel wants a default of one type for each parameter, so flags are 0 or 1
@@ -49,7 +50,8 @@ def _type_of(pays_at_end: bool) -> Any:
 def load(game: _core.Game | str = "air-parade", **options: Any) -> Any:
     """The OpenSpiel game for a Game, or for a name with the options of `airparade.load`."""
     if isinstance(game, _core.Game):
-        options, game = {**game.changed_options, **options}, game.name
+        options = {**game.changed_options, **options}
+        game = game.name
     engine = _core.load(game, **options)
     changed = engine.changed_options.items()
     params = {name: quote(value) if name in _TEXTS else int(value) for name, value in changed}
@@ -131,7 +133,8 @@ class State(SpielState):  # type: ignore[misc]
         return [(card, count / sum(left)) for card, count in enumerate(left) if count]
 
     def _apply_action(self, action: int) -> None:
-        table, engine = self.table, self._engine
+        table = self.table
+        engine = self._engine
         if table is None:
             self._deal(action)
             return
@@ -145,7 +148,8 @@ class State(SpielState):  # type: ignore[misc]
                 table.undo()
                 self._drawing = action
         earned = table.score if table.done or not engine._spec.score_is_hidden else 0
-        self._reward, self._earned = earned - self._earned, earned
+        self._reward = earned - self._earned
+        self._earned = earned
 
     def _deal(self, outcome: int) -> None:
         if outcome not in dict(self.chance_outcomes()):
@@ -174,7 +178,8 @@ class State(SpielState):  # type: ignore[misc]
         """A state that the player cannot tell from this one, exactly uniform."""
         if self.table is None or self._drawing is not None:
             raise AirParadeError("a chance node cannot be resampled")
-        view, rng = self.table.view(player), Rng(int(sampler() * 2**53))
+        view = self.table.view(player)
+        rng = Rng(int(sampler() * 2**53))
         while True:
             # With end_when_stuck, a few samples would have ended at another turn.
             state: State = self.get_game().new_initial_state()

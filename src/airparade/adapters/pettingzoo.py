@@ -49,12 +49,14 @@ class Env(AECEnv):  # type: ignore[misc]
     ) -> None:
         super().__init__()
         if isinstance(game, Game):
-            options, game = {**game.changed_options, **options}, game.name
+            options = {**game.changed_options, **options}
+            game = game.name
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise InvalidOption(
                 unknown("render_mode", str(render_mode), self.metadata["render_modes"])
             )
-        self.game, self.render_mode = load(game, **options), render_mode
+        self.game = load(game, **options)
+        self.render_mode = render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(self.game.players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self._actions = actions = self.game.num_actions
@@ -88,7 +90,8 @@ class Env(AECEnv):  # type: ignore[misc]
             seed = self._seeds.next()
         else:
             self._seeds = Rng(seed)
-        self._state, self._paid = self.game.new(seed), 0
+        self._state = self.game.new(seed)
+        self._paid = 0
         self.agents = self.possible_agents.copy()
         self.agent_selection = self.agents[self._state.player]
         self.rewards: dict[str, float] = dict.fromkeys(self.agents, 0)

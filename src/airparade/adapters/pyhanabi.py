@@ -94,7 +94,8 @@ class HanabiGame:
         engine: Game | None = None,
     ) -> None:
         if isinstance(params, Game):
-            engine, params = params, None
+            engine = params
+            params = None
         if not isinstance(params, dict | None):
             raise TypeError(f"params must be a dict, not {type(params).__name__}")
         given = {name: _setting(value) for name, value in (params or {}).items()}
@@ -201,7 +202,8 @@ class _Board:
         return 0 <= color < self._game.num_colors() and self._table.piles[color] == rank
 
     def _dealt(self, hands: Any) -> list[list[Any]]:
-        table, dealt = self._table, [list(hand) for hand in hands]
+        table = self._table
+        dealt = [list(hand) for hand in hands]
         if self._undealt and table.turn:
             dealt[table.player - 1].pop()
         elif self._undealt:
@@ -214,7 +216,8 @@ class _Board:
         return self._dealt(map(self._game.card, hand) for hand in self._table.visible_hands)
 
     def _knowledge(self, told: bool) -> list[list[HanabiCardKnowledge]]:
-        game, table = self._game, self._table
+        game = self._game
+        table = self._table
         if game._is_seer:
             return [
                 [HanabiCardKnowledge([it], (True, True)) for it in hand] for hand in self._cards()
@@ -248,7 +251,9 @@ class HanabiObservation(_Board):
     """One player's observation. Only a SEER's shows the player's own cards."""
 
     def __init__(self, game: HanabiGame, state: State, player: int, undealt: int = 0) -> None:
-        self._game, self._player, self._undealt = game, player, undealt
+        self._game = game
+        self._player = player
+        self._undealt = undealt
         self._view = state.view(player)
         self._table = state.clone() if game._is_seer else self._view
 
@@ -332,5 +337,6 @@ class ObservationEncoder:
         return [self._game._size]
 
     def encode(self, observation: HanabiObservation) -> list[int]:
-        seen, game = observation, self._game
+        seen = observation
+        game = self._game
         return encode(seen._table, seen._player, game._size, game._is_seer, seen._undealt > 0)

@@ -53,7 +53,8 @@ class HanabiEnv(Environment):
         if not isinstance(config, dict):
             raise TypeError(f"config must be a dict, not {type(config).__name__}")
         self.game = pyhanabi.HanabiGame(config)
-        self.players, self._size = self.game.num_players(), self.game._size
+        self.players = self.game.num_players()
+        self._size = self.game._size
         self.observation_encoder = pyhanabi.ObservationEncoder(self.game)
         self._seeds = Rng(self.game._seed & MAX_SEED)
         self._ids = {_move_key(move): action for action, move in enumerate(self.game.moves)}
@@ -79,7 +80,8 @@ class HanabiEnv(Environment):
             raise AirParadeError("call reset() before the first step")
         while self.state._undealt:
             self.state.deal_random_card()
-        table, number = self.state.engine, action
+        table = self.state.engine
+        number = action
         if isinstance(action, dict):
             number = self._ids.get(_move_key(action))
             if number is None:

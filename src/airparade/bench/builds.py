@@ -25,7 +25,8 @@ def games_on(
     kernels: str, lanes: bool, players: int = 2, bot: str = "random", variant: str = ""
 ) -> Step:
     env = os.environ | {"AIRPARADE_KERNELS": kernels, "AIRPARADE_LANES": str(int(lanes))}
-    command, pipe = [sys.executable, "-c", _WORKER, str(players), bot, variant], subprocess.PIPE
+    command = [sys.executable, "-c", _WORKER, str(players), bot, variant]
+    pipe = subprocess.PIPE
     worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=env, text=True)
 
     def step() -> int:

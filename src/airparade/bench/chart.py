@@ -5,7 +5,8 @@ from typing import Any
 from airparade.errors import require
 
 _PEERS = ("OpenSpiel", "HLE", "JaxMARL", "PettingZoo")
-_OURS, _THEIRS = "#1f6fb2", "#b4bac2"
+_OURS = "#1f6fb2"
+_THEIRS = "#b4bac2"
 
 
 def draw_chart(results: list[dict[str, Any]], path: str) -> None:
@@ -17,7 +18,7 @@ def draw_chart(results: list[dict[str, Any]], path: str) -> None:
         theirs = axes.barh(place - 0.19, row["against_rate"], 0.38, color=_THEIRS)
         axes.bar_label(ours, [f"airparade, {row['ratio']:,.0f} times"], padding=4, fontsize=8)
         axes.bar_label(theirs, [row["against"]], padding=4, fontsize=8, color="#555555")
-    names = [row["name"] + " *" * row["native_against_python"] for row in rows]
+    names = [row["name"] + (" *" if row["native_against_python"] else "") for row in rows]
     axes.set_yticks(range(len(rows)), names, fontsize=9)
     axes.set(xscale="log", xlim=(1e3, 1e9), ylim=(-0.6, len(rows) - 0.4))
     axes.set_xlabel("moves, steps or calls a second (* native code against a Python loop)")

@@ -27,14 +27,17 @@ class Idler(ap.Agent):
 
 
 def agent_games(late: bool) -> Step:
-    game, agent = ap.load("hanabi"), Idler(late)
+    game = ap.load("hanabi")
+    agent = Idler(late)
     return lambda: ap.simulate(game, agent, 100 if late else 500).moves
 
 
 def states_steps() -> Step:
     """Games that last, since States do not restart; a Batch is timed on the same ones."""
-    start, script = ap.States.new(ap.load("hanabi"), _seeds()), batch_script(safe=True)
-    obs, mask = start.observations(), start.legal_masks()
+    start = ap.States.new(ap.load("hanabi"), _seeds())
+    script = batch_script(safe=True)
+    obs = start.observations()
+    mask = start.legal_masks()
 
     def step() -> int:
         states = start[:]
@@ -74,10 +77,14 @@ def _seeds() -> list[int]:
 
 
 def training_steps() -> Step:
-    batch, script, rng = ap.Batch(ap.load("hanabi"), BATCH), batch_script(), ap.Rng(0)
+    batch = ap.Batch(ap.load("hanabi"), BATCH)
+    script = batch_script()
+    rng = ap.Rng(0)
     batch.reset()
     states = batch.states()
-    first, second, beliefs = states.observations(0), states.observations(1), states.v0()
+    first = states.observations(0)
+    second = states.observations(1)
+    beliefs = states.v0()
 
     def step() -> int:
         batch.reset(0)
@@ -95,19 +102,24 @@ def training_steps() -> Step:
 
 def mirrored_training_steps() -> Step:
     """The same from a State for each game. `marginals`, one compiled call, stands in for V0."""
-    game, script, rng = ap.load("hanabi"), batch_script(), ap.Rng(0)
-    batch, kept = ap.Batch(game, BATCH), list[Any]([None] * BATCH)
+    game = ap.load("hanabi")
+    script = batch_script()
+    rng = ap.Rng(0)
+    batch = ap.Batch(game, BATCH)
+    kept = list[Any]([None] * BATCH)
 
     def step() -> int:
         batch.reset(0)
         states = [game.new(seed) for seed in _seeds()]
         for actions in script[:5]:
-            done, seeds = batch.step(actions)[3], batch.seeds
+            done = batch.step(actions)[3]
+            seeds = batch.seeds
             for index, action in enumerate(actions.tolist()):
                 states[index].apply(action)
                 if done[index]:
                     states[index] = game.new(seeds[index])
-                state, view = states[index], states[index].view()
+                state = states[index]
+                view = states[index].view()
                 kept[index] = (
                     state.observation(0),
                     state.observation(1),

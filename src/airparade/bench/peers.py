@@ -45,7 +45,8 @@ def open_spiel_loop(players: int) -> Step:
 
 def open_spiel_clones(players: int) -> Step:
     """At the very position that this engine clones."""
-    ours, state = work.mid_game(players=players), _open_spiel(players).new_initial_state()
+    ours = work.mid_game(players=players)
+    state = _open_spiel(players).new_initial_state()
     start = ours.at_turn(0)
     cards = iter([*(card for hand in start.hands for card in hand), *start.deck])
     for action in (*ours.actions, None):
@@ -60,7 +61,8 @@ def open_spiel_observed_steps() -> Step:
     game = _open_spiel(2)
 
     def step() -> int:
-        moves, state = 0, game.new_initial_state()
+        moves = 0
+        state = game.new_initial_state()
         while not state.is_terminal():
             if not state.is_chance_node():
                 state.observation_tensor()
@@ -76,7 +78,8 @@ def hle_loop(players: int, package: str = "hanabi_learning_environment") -> Step
     game = pyhanabi.HanabiGame({"players": players})
 
     def step() -> int:
-        moves, state = 0, game.new_initial_state()
+        moves = 0
+        state = game.new_initial_state()
         while not state.is_terminal():
             if state.cur_player() == pyhanabi.CHANCE_PLAYER_ID:
                 state.deal_random_card()

@@ -36,15 +36,18 @@ def _hanabi_rows(players: int) -> Iterator[Row]:
 def _other_rows() -> Iterator[Row]:
     long_run = partial(work.core_games, "hanabi", 2, games=500_000)
     yield Row("two threads", "moves", partial(long_run, threads=2), "one thread", long_run)
-    python_loop, hle_loop = partial(work.python_loop, 2), partial(peers.hle_loop, 2)
+    python_loop = partial(work.python_loop, 2)
+    hle_loop = partial(peers.hle_loop, 2)
     yield Row("Python loop beside HLE, 2 players", "moves", python_loop, "HLE loop", hle_loop)
 
     rainbow = partial(builds.games_on, KERNELS, False, 2, variant="Rainbow (5 Suits)")
     plain = partial(builds.games_on, KERNELS, False, 2)
     yield Row("random games of Rainbow (5 Suits)", "moves", rainbow, "plain, no lanes", plain)
 
-    parade, tower = partial(work.core_games, "air-parade", 4), partial(work.core_games, "tower")
-    four, twenty = partial(tower, 4), partial(tower, 20, games=20_000)
+    parade = partial(work.core_games, "air-parade", 4)
+    tower = partial(work.core_games, "tower")
+    four = partial(tower, 4)
+    twenty = partial(tower, 20, games=20_000)
     yield Row("Tower games, 4 players", "moves", four, "Air Parade, lanes", parade)
     yield Row("Tower games, 20 players", "moves", twenty, "4 players", four)
     four, twenty = (partial(work.sampled_states, "tower", players, "trader") for players in (4, 20))
@@ -81,7 +84,8 @@ def _other_rows() -> Iterator[Row]:
     yield Row("PettingZoo environment", "steps", work.pettingzoo_steps, *original)
 
     for format in ("hanab-live", "airparade"):
-        read, parsed = partial(work.read_games, format), partial(work.parsed_games, format)
+        read = partial(work.read_games, format)
+        parsed = partial(work.parsed_games, format)
         yield Row(f"read and replay, {format} format", "games", read, "json.loads", parsed)
     yield Row("tips, air-parade", "moves", partial(parade, bot="tips", games=500))
     yield Row(

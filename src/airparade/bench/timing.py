@@ -81,10 +81,13 @@ def _short(rate: float | None) -> str:
 
 def format_row(row: dict[str, Any]) -> str:
     """What `measure` found, as a line under HEADING."""
-    name = row["name"] + " *" * row["native_against_python"]
+    name = row["name"] + (" *" if row["native_against_python"] else "")
     line = f"{name:44}{_short(row['rate']):>10} {row['unit']}"
     if row["against"] is None:
         return line
-    ratio = "-" if row["ratio"] is None else f"{row['ratio']:,.{2 if row['ratio'] < 10 else 0}f}"
+    ratio = "-"
+    if row["ratio"] is not None:
+        decimals = 2 if row["ratio"] < 10 else 0
+        ratio = f"{row['ratio']:,.{decimals}f}"
     against = f"{row['against']:22}{_short(row['against_rate']):>10}"
     return f"{line:61} {against}{ratio:>7}".rstrip()

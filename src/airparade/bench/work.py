@@ -46,7 +46,8 @@ def hat_games() -> Step:
 
 
 def python_loop(players: int) -> Step:
-    game, seeds = ap.load("hanabi", players=players), ap.Rng(0)
+    game = ap.load("hanabi", players=players)
+    seeds = ap.Rng(0)
 
     def step() -> int:
         moves = 0
@@ -61,7 +62,8 @@ def python_loop(players: int) -> Step:
 
 
 def random_action_loop(players: int) -> Step:
-    game, rng = ap.load("hanabi", players=players), ap.Rng(0)
+    game = ap.load("hanabi", players=players)
+    rng = ap.Rng(0)
 
     def step() -> int:
         moves = 0
@@ -92,14 +94,17 @@ def clones(players: int) -> Step:
 
 
 def sampled_hands(players: int) -> Step:
-    view, rng = mid_game(players=players).view(), ap.Rng(0)
+    view = mid_game(players=players).view()
+    rng = ap.Rng(0)
     out = view.sample_hands(50_000, rng)
     return lambda: len(view.sample_hands(len(out), rng, out=out))
 
 
 def sampled_states(name: str, players: int, bot: str = "random-safe") -> Step:
-    states, rng = [mid_game(name, players, seed, bot) for seed in range(20)], ap.Rng(0)
-    views, out = [state.view() for state in states] * 100, states[0]
+    states = [mid_game(name, players, seed, bot) for seed in range(20)]
+    rng = ap.Rng(0)
+    views = [state.view() for state in states] * 100
+    out = states[0]
 
     def step() -> int:
         for view in views:
@@ -122,7 +127,8 @@ def marginals(players: int) -> Step:
 
 def batch_random_steps() -> Step:
     """Each step's random actions are chosen on the clock, in NumPy."""
-    batch, noise = ap.Batch(ap.load("hanabi"), BATCH), np.random.default_rng(0)
+    batch = ap.Batch(ap.load("hanabi"), BATCH)
+    noise = np.random.default_rng(0)
     mask = batch.reset(0)[1]
 
     def step() -> int:
@@ -134,8 +140,10 @@ def batch_random_steps() -> Step:
 
 def batch_script(safe: bool = False) -> list[Any]:
     """Random actions for a Batch with seed 0. With `safe`, they play no card, and end no game."""
-    batch, noise = ap.Batch(ap.load("hanabi"), BATCH), np.random.default_rng(0)
-    mask, script = batch.reset(0)[1], []
+    batch = ap.Batch(ap.load("hanabi"), BATCH)
+    noise = np.random.default_rng(0)
+    mask = batch.reset(0)[1]
+    script = []
     for _ in range(50 if safe else 100):
         mask[:, 5:10] &= not safe
         script.append((mask * (1 + noise.random(mask.shape))).argmax(axis=1))
@@ -145,7 +153,8 @@ def batch_script(safe: bool = False) -> list[Any]:
 
 def batch_steps(safe: bool = False, packed: bool = False) -> Step:
     """The steps alone: the random actions are chosen beforehand."""
-    batch, script = ap.Batch(ap.load("hanabi"), BATCH, packed=packed), batch_script(safe)
+    batch = ap.Batch(ap.load("hanabi"), BATCH, packed=packed)
+    script = batch_script(safe)
 
     def step() -> int:
         batch.reset(0)
@@ -162,7 +171,9 @@ def rl_env_steps(rl_env: Any = None) -> Step:
     env = rl_env.make("Hanabi-Full", 2)
 
     def step() -> int:
-        seen, done, moves = env.reset(), False, 0
+        seen = env.reset()
+        done = False
+        moves = 0
         while not done:
             own = seen["player_observations"][seen["current_player"]]
             seen, _, done, _ = env.step(random.choice(own["legal_moves_as_int"]))

@@ -8,10 +8,10 @@ from libc.string cimport memset
 
 from airparade._objects.view cimport View
 from airparade.engine.abi cimport AP_SAMPLED
-from airparade.engine.bits cimport has, popcount, u8, u32
+from airparade.engine.bits cimport has, popcount, u32, u8
 from airparade.engine.policy cimport NOT_UNIFORM, CompiledPolicy
 from airparade.engine.rng cimport Random, rng_new
-from airparade.engine.rules cimport NO_CARD, TOWER, Rules
+from airparade.engine.rules cimport MAX_CARDS, MAX_TYPES, NO_CARD, TOWER, Rules
 from airparade.engine.sets cimport ActionMask
 from airparade.engine.tower.position cimport (
     FIRST_ACCEPT, FIRST_HINT, FIRST_OFFER, PASS_ACTION, REJECT_ACTION, Tower, seen_by, type_at,
@@ -79,8 +79,11 @@ cdef inline float fading(float each_step, int steps) noexcept nogil:
 cdef inline float promise(const Rules* rules, const Weights* weights, Whereabouts a, Whereabouts b,
                           Whereabouts c) noexcept nogil:
     """The points that a type's three copies have, and a share of those they could get."""
-    cdef int ab = distance(rules, a, b), ac = distance(rules, a, c), bc = distance(rules, b, c)
-    cdef int nearest = min(ab, ac, bc), farthest = max(ab, ac, bc)
+    cdef int ab = distance(rules, a, b)
+    cdef int ac = distance(rules, a, c)
+    cdef int bc = distance(rules, b, c)
+    cdef int nearest = min(ab, ac, bc)
+    cdef int farthest = max(ab, ac, bc)
     cdef u32 meeting = a.reach & b.reach & c.reach
     cdef u32 middle = ~0 if rules.ring else (1 << (rules.players - 1)) - 2
     if farthest == 0:
@@ -113,8 +116,8 @@ cdef struct Gains:
 
 cdef void add_gains(const Rules* rules, const Weights* weights, const Tower* deal,
                     const Whereabouts* cards, Gains* gains) noexcept nogil:
-    cdef u8 copies[24][3]
-    cdef u8 found[24]
+    cdef u8 copies[MAX_TYPES][3]
+    cdef u8 found[MAX_TYPES]
     cdef float given[3]
     cdef float taken[3]
     cdef int seat = deal.turn.player
@@ -158,10 +161,11 @@ cdef inline float plausibility(const Weights* weights, const Tower* view,
 cdef void expect_gains(const Rules* rules, const Weights* weights, const Tower* view,
                        Gains* mean) noexcept nogil:
     cdef Random rng = rng_new(rules.call.key(rules, view))
-    cdef Whereabouts cards[64]
+    cdef Whereabouts cards[MAX_CARDS]
     cdef Tower deal
     cdef Gains gains
-    cdef float weight, total = 0
+    cdef float weight
+    cdef float total = 0
     cdef int _sample, at
     find_whereabouts(rules, view, cards)
     memset(mean, 0, sizeof(Gains))
@@ -189,8 +193,10 @@ cdef float worth_of_offer(const Rules* rules, const Weights* weights, const Towe
                           const Gains* gains, int side, int slot) noexcept nogil:
     """They will hand back the best card that they know, or else any that they don't."""
     cdef int other = rules.neighbour[view.turn.player][side]
-    cdef float best = -100, blind = 0
-    cdef int theirs, unknown = 0
+    cdef float best = -100
+    cdef float blind = 0
+    cdef int theirs
+    cdef int unknown = 0
     for theirs in range(3):
         if not has(view.fresh[1 - side], 3 * other + theirs):
             continue
@@ -208,7 +214,11 @@ cdef float worth_of_offer(const Rules* rules, const Weights* weights, const Towe
 cdef float worth_of_hint(const Rules* rules, const Weights* weights, const Tower* view,
                          const Gains* gains, int side, int kind) noexcept nogil:
     cdef int other = rules.neighbour[view.turn.player][side]
-    cdef int place, matches = 0, news = 0, unknown = 0, elsewhere = 0
+    cdef int place
+    cdef int matches = 0
+    cdef int news = 0
+    cdef int unknown = 0
+    cdef int elsewhere = 0
     for place in range(3 * rules.players):
         if place // 3 == other:
             unknown += not is_known(rules, view, place)
@@ -219,7 +229,8 @@ cdef float worth_of_hint(const Rules* rules, const Weights* weights, const Tower
     if not news:
         return weights.hints_a_miss
     cdef float trade = -2
-    cdef int mine, own = 0
+    cdef int mine
+    cdef int own = 0
     for mine in range(3):
         own |= type_at(view, 3 * view.turn.player + mine) == kind
         for place in range(3):
@@ -237,8 +248,10 @@ cdef int decide(const Rules* rules, const void* seen, void* memory, Random* rng,
     cdef const Weights* weights = <const Weights*>parameters
     cdef ActionMask legal = rules.call.legal_mask(rules, view)
     cdef bint answering = view.offered != NO_CARD
-    cdef int action, side, slot, chosen = REJECT_ACTION if answering else PASS_ACTION
-    cdef float worth, best = weights.least_to_accept if answering else weights.least_to_offer
+    cdef int action, side, slot
+    cdef int chosen = REJECT_ACTION if answering else PASS_ACTION
+    cdef float worth
+    cdef float best = weights.least_to_accept if answering else weights.least_to_offer
     cdef Gains gains
     if not has(legal, chosen):
         best = -1e30
@@ -246,7 +259,8 @@ cdef int decide(const Rules* rules, const void* seen, void* memory, Random* rng,
     for action in range(FIRST_OFFER, rules.num_actions):
         if not has(legal, action) or action == REJECT_ACTION:
             continue
-        side, slot = rules.actions[action].side, rules.actions[action].slot
+        side = rules.actions[action].side
+        slot = rules.actions[action].slot
         if action >= FIRST_HINT:
             worth = worth_of_hint(rules, weights, view, &gains, side, rules.actions[action].value)
         elif action >= FIRST_ACCEPT:
@@ -256,7 +270,8 @@ cdef int decide(const Rules* rules, const void* seen, void* memory, Random* rng,
         else:
             worth = worth_of_offer(rules, weights, view, &gains, side, slot)
         if worth > best:
-            best, chosen = worth, action
+            best = worth
+            chosen = action
     return chosen
 
 

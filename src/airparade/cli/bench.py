@@ -21,7 +21,8 @@ def bench(seconds: float, only: str, chart: str | None, as_json: bool) -> None:
     if not rows:
         raise InvalidOption(f"no row of the benchmark has {quoted(only)} in its name")
     check_chart(chart)
-    machine, results = describe_machine(), []
+    machine = describe_machine()
+    results = []
     if not as_json:
         click.echo(", ".join(f"{name} {value}" for name, value in machine.items()) + "\n")
         click.echo(HEADING)

@@ -23,7 +23,9 @@ def dataset(paths: tuple[str, ...], output: str) -> None:
     They are observations, masks, actions, players, hands (the mover's own), rewards and game_ids.
     """
     columns: dict[str, list[Any]] = {}
-    first, size, games = None, 0, 0
+    first = None
+    size = 0
+    games = 0
     with atomic_write(output, binary=True) as file:
         for source, number, record in games_in(paths):
             if not isinstance(record, ap.Record):
@@ -36,7 +38,8 @@ def dataset(paths: tuple[str, ...], output: str) -> None:
                     "games before it; make a data set for each"
                 )
             arrays = record.arrays(outcomes=True) | {"game_ids": np.full(len(record), games)}
-            size, games = size + sum(array.nbytes for array in arrays.values()), games + 1
+            size = size + sum(array.nbytes for array in arrays.values())
+            games = games + 1
             if size > MAX_BYTES:
                 raise ap.AirParadeError(f"a data set may have {MAX_BYTES:,} bytes; split the games")
             for name, array in arrays.items():

@@ -41,7 +41,8 @@ def read_move(seating: Seating, text: str) -> int:
 
 
 def _overlays(seating: Seating, whose: str) -> str:
-    view, names = seating.view(), [name.lower() for name in seating.names]
+    view = seating.view()
+    names = [name.lower() for name in seating.names]
     whose = (whose.lower().split() or ["you"])[0]
     if whose == "deck":
         return screen.deck_overlay(view)

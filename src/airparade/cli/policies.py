@@ -35,7 +35,8 @@ def load_policy(
     text: str, changes: dict[str, Any] | None = None, /, **defaults: dict[str, Any]
 ) -> Any:
     """The policy for one name. `defaults` has options for the built-in bots, by their names."""
-    name, options = text.partition("?")[0], options_in(text) | (changes or {})
+    name = text.partition("?")[0]
+    options = options_in(text) | (changes or {})
     try:
         if ":" not in name:
             given = defaults.get(name.strip().lower(), {}).items()
@@ -93,7 +94,8 @@ def _module(name: str) -> ModuleType:
 def _file_module(path: Path) -> ModuleType:
     if not path.is_file():
         raise InvalidOption(f"there is no file {quoted(str(path))}")
-    source, name = str(path.resolve()), path.stem
+    source = str(path.resolve())
+    name = path.stem
     while name in sys.modules:
         if getattr(sys.modules[name], "__file__", None) == source:
             return sys.modules[name]

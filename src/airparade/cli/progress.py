@@ -17,7 +17,8 @@ def progress_bar(total: int) -> Iterator[Callable[[int], None] | None]:
     from rich.console import Console
     from rich.progress import Progress
 
-    bar, started = Progress(console=Console(stderr=True), transient=True), time.monotonic()
+    bar = Progress(console=Console(stderr=True), transient=True)
+    started = time.monotonic()
     task = bar.add_task("playing", total=total)
 
     def advance(done: int) -> None:

@@ -36,7 +36,8 @@ def _report(result: ap.Result, bot: str) -> Iterator[str]:
     yield f"mean {result.mean:.4f} ± {result.stderr:.4f}, perfect {result.perfect:.2%}{boomed}"
     if game._spec.seats_score_apart:
         yield "by seat " + " ".join(f"{mean:.3f}" for mean in result.seat_means)
-    scores, most = result.histogram.nonzero()[0], result.histogram.max()
+    scores = result.histogram.nonzero()[0]
+    most = result.histogram.max()
     for score in range(scores[0], scores[-1] + 1):
         count = result.histogram[score]
         bar = "#" * round(_BAR_WIDTH * count / most)
@@ -74,13 +75,16 @@ def _csv(rows: list[dict[str, Any]]) -> str:
     writer = csv.DictWriter(text, columns, extrasaction="ignore", lineterminator="\n")
     writer.writeheader()
     # A spreadsheet would take a name that starts like a formula for one.
-    writer.writerows(row | {"bot": "'" * (row["bot"][:1] in "=+-@") + row["bot"]} for row in rows)
+    for row in rows:
+        reads_as_formula = row["bot"].startswith(("=", "+", "-", "@"))
+        writer.writerow(row | {"bot": "'" + row["bot"]} if reads_as_formula else row)
     return text.getvalue()
 
 
 def _job(game: ap.Game, text: str, seed: int, recording: bool, **defaults: Any) -> Job:
     policy = load_table(text, **defaults)
-    lineup, names = ap.Lineup(game, policy), bot_names(text)
+    lineup = ap.Lineup(game, policy)
+    names = bot_names(text)
     labels = [
         names[seat % len(names)][-100:]
         if len(names) > 1 or player is lineup.players[0]
@@ -184,7 +188,8 @@ def simulate(
     recording = record and os.access(os.path.dirname(record) or ".", os.W_OK)
     if recording and min(games, worst or games) >= _LONG_RUN and (cause := obstacle(tables[0])):
         complain(f"if you mean to export these: {cause}")
-    rows, done = [], 0
+    rows = []
+    done = 0
     with progress_bar(games * len(tables) * len(texts)) as advance:
 
         def play(job: Job, path: str | None = None) -> ap.Result:

@@ -36,7 +36,8 @@ cdef inline void copies_left(const Parents* parents, Py_ssize_t row,
 cdef Py_ssize_t count_children(const Parents* parents, u8* by_copies) noexcept nogil:
     """by_copies[row, n]: the identities of which that row leaves n copies, for n up to 3."""
     cdef signed char left[256]
-    cdef Py_ssize_t row, children = 0
+    cdef Py_ssize_t row
+    cdef Py_ssize_t children = 0
     cdef int identity
     memset(left, 0, sizeof(left))
     for row in range(parents.count):
@@ -49,11 +50,14 @@ cdef Py_ssize_t count_children(const Parents* parents, u8* by_copies) noexcept n
 
 cdef double find_level(const Parents* parents, const u8* by_copies, Py_ssize_t most) noexcept nogil:
     """The weight at which `most` children are kept, if lighter ones stay by chance."""
-    cdef double light, weight, level = INFINITY
-    cdef Py_ssize_t row, heavy, heavy_before = -1
+    cdef double light, weight
+    cdef double level = INFINITY
+    cdef Py_ssize_t row, heavy
+    cdef Py_ssize_t heavy_before = -1
     cdef int copies, _round
     for _round in range(8):
-        light, heavy = 0, 0
+        light = 0
+        heavy = 0
         for row in range(parents.count):
             for copies in range(1, 4):
                 weight = parents.weights[row] * copies
@@ -61,7 +65,8 @@ cdef double find_level(const Parents* parents, const u8* by_copies, Py_ssize_t m
                 light += by_copies[4 * row + copies] * weight * (weight < level)
         if light == 0 or heavy == heavy_before:
             break
-        level, heavy_before = light / max(most - heavy, 1), heavy
+        level = light / max(most - heavy, 1)
+        heavy_before = heavy
     return level
 
 
@@ -71,8 +76,12 @@ cdef Py_ssize_t keep_children(const Parents* parents, double level, Py_ssize_t r
     and stands for them all (Fearnhead and Clifford, 2003). Each of those is drawn on its own,
     since a fixed stride would take the same card from every row."""
     cdef signed char left[256]
-    cdef double weight, passed = 0, point = level * rng_fraction(rng)
-    cdef Py_ssize_t row, kept = 0, strata = 0
+    cdef double weight
+    cdef double passed = 0
+    cdef double point = level * rng_fraction(rng)
+    cdef Py_ssize_t row
+    cdef Py_ssize_t kept = 0
+    cdef Py_ssize_t strata = 0
     cdef int identity
     memset(left, 0, sizeof(left))
     for row in range(parents.count):
@@ -80,19 +89,24 @@ cdef Py_ssize_t keep_children(const Parents* parents, double level, Py_ssize_t r
         for identity in range(parents.kinds):
             weight = parents.weights[row] * max(left[identity], 0)
             if weight < level:
-                passed, weight = passed + weight, 0
+                passed = passed + weight
+                weight = 0
                 while passed > point:
                     strata += 1
-                    weight, point = weight + level, level * (strata + rng_fraction(rng))
+                    weight = weight + level
+                    point = level * (strata + rng_fraction(rng))
             if weight > 0 and kept < room:
-                rows[kept], cards[kept], weights[kept] = row, identity, weight
+                rows[kept] = row
+                cards[kept] = identity
+                weights[kept] = weight
                 kept += 1
     return kept
 
 
 def branch(rows, weights, bytes copies not None, Py_ssize_t most, Rng rng not None):
     """Each row's children, thinned to `most`: (parent rows, new cards, weights, whether all)."""
-    cdef Py_ssize_t count = len(rows), kept
+    cdef Py_ssize_t kept
+    cdef Py_ssize_t count = len(rows)
     written_array(rows, "rows", cnp.NPY_UINT8, (count, rows.shape[1]))
     written_array(weights, "weights", cnp.NPY_FLOAT64, (count,))
     cdef Parents parents = Parents(

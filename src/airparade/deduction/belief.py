@@ -109,7 +109,8 @@ class Belief:
     def _followed(self, found: Candidates, view: View, afresh: bool) -> _Snapshot:
         partners = Lineup(view.game, self._players, ~(1 << view.seat))
         weigher = Weigher(partners, self._floor, self._trials, self._searching_from(view))
-        rng, known = Rng(game_seed(self._seed, view.turn)), 0 if afresh else self._surprises
+        rng = Rng(game_seed(self._seed, view.turn))
+        known = 0 if afresh else self._surprises
         found = weigher.follow(found, view, self._most, rng)
         larger = (min(self._most * factor, MOST_TRIED) for factor in self._growth)
         for size in larger if afresh else (self._most, *larger):
@@ -151,7 +152,8 @@ class Belief:
     def marginals_of(self, player: int) -> Weights:
         """`marginals` for any seat's cards."""
         view, found, _ = self._now
-        kinds, hands = len(view.game.cards), _hand_rows(view, found.cards, found.rows, player)
+        kinds = len(view.game.cards)
+        hands = _hand_rows(view, found.cards, found.rows, player)
         chances = [np.bincount(slot, found.weights, kinds) for slot in hands.T]
         return np.array(chances, np.float64).reshape(hands.shape[1], kinds)
 

@@ -73,7 +73,8 @@ class Candidates(NamedTuple):
 
 def copies_for(view: View, cards: tuple[HiddenCard, ...] | list[HiddenCard]) -> Rows:
     """[card, identity]: the unseen copies that fit each card's hints."""
-    unseen, masks = np.zeros(len(view.game.cards), np.uint8), view.masks
+    unseen = np.zeros(len(view.game.cards), np.uint8)
+    masks = view.masks
     for card, count in view.deck_overlay().items():
         unseen[card.identity] = count
     own = np.array([masks[card.seat][card.slot] for card in cards], np.int64)
@@ -83,7 +84,8 @@ def copies_for(view: View, cards: tuple[HiddenCard, ...] | list[HiddenCard]) -> 
 
 def _ways(rows: Rows, copies: Rows) -> Weights:
     """The ways to make each row from physical cards."""
-    ways, columns = np.ones(len(rows)), rows.T.copy()
+    ways = np.ones(len(rows))
+    columns = rows.T.copy()
     for at, column in enumerate(columns):
         left = copies[at].astype(np.int8)[column]
         for older in columns[:at]:
@@ -143,7 +145,9 @@ class Weigher(NamedTuple):
         return found
 
     def _stage(self, found: Candidates, view: View, stop: int, rng: Rng) -> Candidates:
-        weights, surprises, size = found.weights.copy(), found.surprises.copy(), len(found.rows)
+        weights = found.weights.copy()
+        surprises = found.surprises.copy()
+        size = len(found.rows)
         moves = view.history[found.turn : stop]
         keeping = 0 < size * self.partners.private_bytes <= MEMORY_KEPT
         if not keeping and all(move.player == view.seat for move in moves):

@@ -16,7 +16,8 @@ from airparade.engine.tower.moves cimport slots_of
 from airparade.engine.tower.position cimport Tower
 
 
-cdef enum Switch:     # the bits of `switches`
+ctypedef int Switch     # the bits of `switches`
+cdef enum:
     EMPTY_HINTS = 1
     DISCARD_AT_MAX_HINTS = 2
     SUIT_RETURNS_HINT = 4

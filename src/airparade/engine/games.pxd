@@ -23,7 +23,7 @@ from airparade.engine.parade.cards cimport identities_of
 from airparade.engine.parade.position cimport Parade
 from airparade.engine.parade.variants cimport whole_hints
 from airparade.engine.rng cimport Random, rng_below, rng_pick
-from airparade.engine.rules cimport NOBODY, NO_CARD, Move, Rules
+from airparade.engine.rules cimport MAX_ACTIONS, NOBODY, NO_CARD, Move, Rules
 from airparade.engine.sets cimport ActionMask, IdentitySet
 from airparade.engine.tower.position cimport Tower
 
@@ -93,7 +93,7 @@ cdef inline ActionMask legal_mask(const Rules* rules, const Position* pos) noexc
 
 
 cdef inline bint is_legal(const Rules* rules, const Position* pos, int action) noexcept nogil:
-    return 0 <= action < 64 and has(legal_mask(rules, pos), action)
+    return 0 <= action < MAX_ACTIONS and has(legal_mask(rules, pos), action)
 
 
 cdef inline void apply(const Rules* rules, Position* pos, int action) noexcept nogil:

@@ -60,9 +60,11 @@ cdef inline void seat_policy(Team* team, int seat, const CompiledPolicy* policy)
     cdef int other
     for other in range(seat if policy.public_memory else 0):
         if team.policy[other] == policy:
-            team.policy[seat], team.memory_at[seat] = policy, team.memory_at[other]
+            team.policy[seat] = policy
+            team.memory_at[seat] = team.memory_at[other]
             return
-    team.policy[seat], team.memory_at[seat] = policy, team.memory_size
+    team.policy[seat] = policy
+    team.memory_at[seat] = team.memory_size
     if policy.observe:
         team.observer[team.observers] = Observer(
             policy, team.memory_size, EVERYONE if policy.public_memory else seat)
@@ -108,7 +110,8 @@ cdef inline int play_out(const Team* team, char* memory, Position* pos, Random* 
                          int* refused) noexcept nogil:
     """Play to the end and count the moves; or stop with -1, and the action in `refused`."""
     cdef Move move
-    cdef int action, moves = 0
+    cdef int action
+    cdef int moves = 0
     if team.uniform:
         return rollout(team.rules, pos, rng, team.uniform == UNIFORM_SAFE)
     while not pos.turn.end:

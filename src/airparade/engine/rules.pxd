@@ -8,24 +8,36 @@ from airparade.engine.bits cimport u8, u64
 from airparade.engine.sets cimport ActionMask, CardSet, IdentitySet, PlaceSet, SeatSet, SlotBytes
 
 
-cdef enum Limits:
+# Cython lets no member of a named enum index an array, and outside code does that with these. So
+# each of these enums is named by the typedef above it.
+
+ctypedef int Limit
+cdef enum:
     MAX_SEATS = 20
+    MAX_PARADE_SEATS = 6
     MAX_SLOTS = 6
+    MAX_SUITS = 6
+    MAX_CARDS = 64     # room for every physical card of either game
+    MAX_CODES = 64     # Air Parade's card codes
+    MAX_TYPES = 24     # room for Tower's types of card
     MAX_IDENTITIES = 30
     MAX_ACTIONS = 64
     PARADE_BYTES = 256
 
-cdef enum Absent:     # in place of a seat, an action or a card
+ctypedef int Absent     # in place of a seat, an action or a card
+cdef enum:
     NOBODY = 255
     EVERYONE = 254     # the viewer of a public view
     NO_ACTION = 255
     NO_CARD = 255
 
-cdef enum GameKind:
+ctypedef int GameKind
+cdef enum:
     PARADE
     TOWER
 
-cdef enum Ending:     # why a game ended
+ctypedef int Ending     # why a game ended
+cdef enum:
     PLAYING
     OUT_OF_BOOMS
     PERFECT
@@ -34,7 +46,8 @@ cdef enum Ending:     # why a game ended
     ALL_PASSED
     FELL_SHORT         # with all_or_nothing, once a perfect score is out of reach
 
-cdef enum ActionKind:
+ctypedef int ActionKind
+cdef enum:
     DISCARD
     PLAY
     HINT_SUIT
@@ -46,7 +59,8 @@ cdef enum ActionKind:
     ACCEPT
     HINT_TYPE
 
-cdef enum Outcome:     # what a card's leaving brought about
+ctypedef int Outcome     # what a card's leaving brought about
+cdef enum:
     SCORED = 1
     REGAINED_HINT = 2
     CYCLED = 4         # with card_cycle, a hint has this times 1 + the slot that moved
@@ -79,11 +93,12 @@ cdef struct Rules:
     u64 fingerprint    # of the options; Numba's arrays carry it, since they have no types
     const void* kernels
     int layout         # differs between releases whose structs do; Numba's cached code checks it
-    int kind, card_count, max_hints, max_score
+    GameKind kind
+    int card_count, max_hints, max_score
     CardSet all_cards
-    u8 sorted_deck[64]
+    u8 sorted_deck[MAX_CARDS]
     u8 copies_of[MAX_IDENTITIES]
-    Action actions[64]
+    Action actions[MAX_ACTIONS]
 
     # Air Parade. parade/cards.pxd explains card codes and card sets.
     int suits, ranks, max_booms
@@ -102,25 +117,25 @@ cdef struct Rules:
     SlotBytes unknown[2]
     SlotBytes newest_unknown[2]
     CardSet first_cards, top_copies
-    CardSet copies[64]
-    CardSet top_copy[64]
-    CardSet copies_and_next[64]
-    ActionMask hints_touching[64]
+    CardSet copies[MAX_CODES]
+    CardSet top_copy[MAX_CODES]
+    CardSet copies_and_next[MAX_CODES]
+    ActionMask hints_touching[MAX_CODES]
     CardSet cards_of_suits[64]
     CardSet cards_of_ranks[32]
     CardSet cards_known[2][128]
     IdentitySet identities_known[2][128]
     u64 encoded[2][256]
-    IdentitySet identity_bit[64]
+    IdentitySet identity_bit[MAX_CODES]
     IdentitySet first_identities[64]
     u8 ranks_in[1024]      # of a set of the first suit's cards
     int cards_in_suit
-    u8 identity[64]
-    u8 returns_hint[64]
+    u8 identity[MAX_CODES]
+    u8 returns_hint[MAX_CODES]
     u8 code[MAX_IDENTITIES]
     u8 seat_at[12]
-    u8 target_of[6][64]    # [mover, action]: whose hand the action changes
-    Reach reach[64]
+    u8 target_of[MAX_PARADE_SEATS][MAX_ACTIONS]    # [mover, action]: whose hand the action changes
+    Reach reach[MAX_ACTIONS]
     u8 learnt[2][6][2][128]    # [SUITS or RANKS, value, touched, a byte]: what the byte becomes
 
     # Tower. tower/position.pxd explains places and seat sets.

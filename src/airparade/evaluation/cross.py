@@ -31,7 +31,8 @@ class CrossPlay:
     """
 
     def __init__(self, names: Sequence[str], by_seat: list[list[list[Result]]]) -> None:
-        self.names, self._by_seat = list(names), by_seat
+        self.names = list(names)
+        self._by_seat = by_seat
         self._cells = [[_interleaved(cell) for cell in row] for row in by_seat]
         self.means = np.array([[cell.mean for cell in row] for row in self._cells])
         self.stderrs = np.array([[cell.stderr for cell in row] for row in self._cells])
@@ -129,7 +130,8 @@ def cross_play(
         raise TypeError(f"policies must be a dict or a list, not {type(policies).__name__}")
     whole_number("the number of policies", len(policies), 1, MAX_POLICIES)
     if isinstance(policies, Mapping):
-        names, players = [str(name) for name in policies], list(policies.values())
+        names = [str(name) for name in policies]
+        players = list(policies.values())
     else:
         players = list(policies)
         names = [one if isinstance(one, str) else label_of(one) for one in players]
@@ -149,7 +151,8 @@ def cross_play(
         done += part.games
         return result
 
-    indices, seats = range(len(names)), range(min(game.players, run.games))
+    indices = range(len(names))
+    seats = range(min(game.players, run.games))
     return CrossPlay(
         names,
         [[[cell(one, other, seat) for seat in seats] for other in indices] for one in indices],

@@ -58,7 +58,9 @@ class Job(NamedTuple):
             States.new(self.game, seeds), seeds[0], self.stride, keep_history=bool(self.labels)
         )
         crowd.play(stop=stop)
-        ends, totals, lines = crowd.states(), [0] * self.game.players, []
+        ends = crowd.states()
+        totals = [0] * self.game.players
+        lines = []
         if self.game._spec.seats_score_apart:
             totals = ends.scores.sum(axis=0).tolist()
         if self.labels:
@@ -80,10 +82,12 @@ class Tally:
         progress: Callable[[int], object] | None,
     ) -> None:
         self.games = games
-        self.scores, self.turns = np.empty(games, np.int32), np.empty(games, np.int32)
+        self.scores = np.empty(games, np.int32)
+        self.turns = np.empty(games, np.int32)
         self.endings = np.empty(games, np.uint8)
         self.seat_totals = np.zeros(players, np.int64)
-        self._file, self._progress = file, progress
+        self._file = file
+        self._progress = progress
         self._done = self._written = 0
         self._early: dict[int, Part] = {}
 
@@ -93,7 +97,9 @@ class Tally:
     def add(self, part: Part) -> None:
         if part.scores.base is not self.scores:
             scores, turns, endings = self.arrays_for(part.first, len(part.scores))
-            scores[:], turns[:], endings[:] = part.scores, part.turns, part.endings
+            scores[:] = part.scores
+            turns[:] = part.turns
+            endings[:] = part.endings
         self.seat_totals += part.seat_totals
         self._done += len(part.scores)
         if self._file is not None:

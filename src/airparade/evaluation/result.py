@@ -59,7 +59,10 @@ class Result:
         endings: NDArray[np.uint8] | None = None,
     ) -> None:
         self._endings = endings
-        self.game, self.scores, self.turns, self.seconds = game, scores, turns, seconds
+        self.game = game
+        self.scores = scores
+        self.turns = turns
+        self.seconds = seconds
         self.games = len(scores)
         self.histogram = _histogram(_blocks(scores), game.max_score + 1)
         self.mean, self.stderr = _mean_and_error(self.histogram)
@@ -121,7 +124,8 @@ class Comparison:
     between them on the same deals, with its standard error `stderr`."""
 
     def __init__(self, policy: Result, baseline: Result) -> None:
-        self.policy, self.baseline = policy, baseline
+        self.policy = policy
+        self.baseline = baseline
         most = policy.game.max_score
         pairs = zip(_blocks(policy.scores), _blocks(baseline.scores), strict=True)
         gaps = _histogram((most + one - other for one, other in pairs), 2 * most + 1)

@@ -9,7 +9,8 @@ PART_SECONDS = 0.02
 
 
 def run_on_threads(job: Job, tally: Tally, threads: int) -> None:
-    lock, stop = threading.Lock(), threading.Event()
+    lock = threading.Lock()
+    stop = threading.Event()
     failures: list[BaseException] = []
     handed_out = 0
     threads = min(threads, tally.games)
@@ -22,7 +23,8 @@ def run_on_threads(job: Job, tally: Tally, threads: int) -> None:
                 # Parts shrink towards the end, so that the threads finish together.
                 left = tally.games - handed_out
                 share = -(-left // (2 * threads - 1))
-                first, count = handed_out, min(job.part_size(min(size, share)), left)
+                first = handed_out
+                count = min(job.part_size(min(size, share)), left)
                 handed_out += count
             if not count:
                 return

@@ -84,7 +84,8 @@ def all_hands(view: View, masks: Sequence[int]) -> Hands:
             f"up to {most:,} distinct hands fit, and the limit is {MAX_HANDS:,}; "
             "use marginals or sample_hands"
         )
-    hands, weights = np.zeros((1, 0), np.uint8), np.ones(1, np.int64)
+    hands = np.zeros((1, 0), np.uint8)
+    weights = np.ones(1, np.int64)
     for row in copies:
         hands, parents, left = add_slot(hands, row)
         weights = weights[parents] * left

@@ -33,8 +33,10 @@ class Move(NamedTuple):
 
     def tell(self, names: Sequence[str] | None = None, noun: str = "slot") -> str:
         """The move as a sentence, with the players' names if given. `noun` stands for a slot."""
-        name, other = seat_name(self.player, names), seat_name(self.target or 0, names)
-        s, other = "" if name == "You" else "s", "you" if other == "You" else other
+        name = seat_name(self.player, names)
+        other = seat_name(self.target or 0, names)
+        s = "" if name == "You" else "s"
+        other = "you" if other == "You" else other
         slots = ", ".join(map(str, self.touched or [self.slot]))
         slots = f"{noun}{'s' * (len(self.touched) > 1)} {slots}"
         slots = "from the deck" if self.card and self.slot is None else slots

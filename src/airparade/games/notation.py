@@ -69,7 +69,8 @@ class Notation(ABC):
         copies: tuple[int, ...],
         actions: Iterable[EngineAction],
     ) -> None:
-        self.name, self.copies = name, copies
+        self.name = name
+        self.copies = copies
         self.cards = tuple(Card(self.card_name(number), number) for number in range(len(copies)))
         self.actions = tuple(map(self.action_info, actions))
         self.options = options

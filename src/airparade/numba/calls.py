@@ -22,7 +22,10 @@ Words = NDArray[np.uint64]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # The layout of Rules, each kind of game's table of functions, and then the teams, three words each.
-LAYOUT, TABLES, TEAMS, MAX_TEAMS = 0, 1, 8, 4096
+LAYOUT = 0
+TABLES = 1
+TEAMS = 8
+MAX_TEAMS = 4096
 DIRECTORY = np.zeros(TEAMS + 3 * MAX_TEAMS, np.uint64)
 _SYMBOL = "airparade_directory"
 require("llvmlite.binding", "numba").add_symbol(_SYMBOL, DIRECTORY.ctypes.data)
@@ -95,7 +98,8 @@ def guarded(compiled: Any, arguments: tuple[Any, ...], places: list[int], return
         values = _cgutils.unpack_tuple(builder, given[0])
         passed = []
         for place, wanted in zip(places, arguments, strict=True):
-            value, have = values[place], signature.args[0][place]
+            value = values[place]
+            have = signature.args[0][place]
             if isinstance(wanted, types.Record):  # which comes as an array of words
                 data = context.make_array(have)(context, builder, value).data
                 passed.append(builder.bitcast(data, context.get_value_type(wanted)))
@@ -123,7 +127,8 @@ def guarded(compiled: Any, arguments: tuple[Any, ...], places: list[int], return
 
 def caller(name: str) -> Any:
     """An intrinsic `(table, arguments)`. An array among the arguments stands for its address."""
-    result, wanted = FUNCTIONS[name][0], FUNCTIONS[name][1:]
+    result = FUNCTIONS[name][0]
+    wanted = FUNCTIONS[name][1:]
     function_type = _ir.FunctionType(_LLVM[result], [_LLVM[kind] for kind in wanted])
 
     def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:

@@ -12,14 +12,27 @@ from airparade.numba.positions import _EITHER, _VIEW, _below, _field, _held, _ta
 # As in airparade.h.
 PLAYING, OUT_OF_BOOMS, PERFECT, OUT_OF_TURNS, STUCK, ALL_PASSED, FELL_SHORT = range(7)
 DISCARD, PLAY, HINT_SUIT, HINT_RANK, PASS, PUT_DOWN, OFFER, REJECT, ACCEPT, HINT_TYPE = range(10)
-EMPTY_HINTS, DISCARD_AT_MAX_HINTS, SUIT_RETURNS_HINT = 1, 2, 4
-KEEP_SCORE_ON_BOOM, END_WHEN_STUCK, RING = 8, 16, 32
-UNUSUAL, HALF_HINTS, ALTERNATING = 64, 128, 256
-CARD_CYCLE, DECK_PLAYS, ALL_OR_NOTHING = 512, 1024, 2048
-SCORED, REGAINED_HINT, CYCLED, NOBODY = 1, 2, 4, 255
+EMPTY_HINTS = 1
+DISCARD_AT_MAX_HINTS = 2
+SUIT_RETURNS_HINT = 4
+KEEP_SCORE_ON_BOOM = 8
+END_WHEN_STUCK = 16
+RING = 32
+UNUSUAL = 64
+HALF_HINTS = 128
+ALTERNATING = 256
+CARD_CYCLE = 512
+DECK_PLAYS = 1024
+ALL_OR_NOTHING = 2048
+SCORED = 1
+REGAINED_HINT = 2
+CYCLED = 4
+NOBODY = 255
 
-_fact, _count_hands = caller("fact"), caller("count_hands")
-_overlay, _deck_overlay = caller("overlay"), caller("deck_overlay")
+_fact = caller("fact")
+_count_hands = caller("count_hands")
+_overlay = caller("overlay")
+_deck_overlay = caller("deck_overlay")
 
 
 @jit
@@ -281,7 +294,8 @@ def _by_identity(rules: Words, out: NDArray[np.uint8]) -> NDArray[np.uint8]:
 @jit
 def overlay(rules: Words, view: Words, seat: int, slot: int, out: NDArray[np.uint8]) -> None:
     """Write `View.overlay` as the copies of each identity."""
-    table, seen = _table(rules), _held(rules, view, _VIEW)
+    table = _table(rules)
+    seen = _held(rules, view, _VIEW)
     place = _below(seat, _field(rules, 0)), _below(slot, _field(rules, 1))
     _overlay(table, (rules, seen, place[0], place[1], _by_identity(rules, out)))
 

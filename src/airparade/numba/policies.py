@@ -25,9 +25,12 @@ MOVE = np.dtype(
         ("before", "u8", 5),
     ]
 )
-_MOVE, _MOVE_WORDS = numba.from_dtype(MOVE), MOVE.itemsize // 8
-_WORD_ARRAY, _BYTES = types.uint64[::1], types.uint8[::1]
-_RULES, _WORDS_AT = _WORD_ARRAY.copy(readonly=True), types.CPointer(types.uint64)
+_MOVE = numba.from_dtype(MOVE)
+_MOVE_WORDS = MOVE.itemsize // 8
+_WORD_ARRAY = types.uint64[::1]
+_BYTES = types.uint8[::1]
+_RULES = _WORD_ARRAY.copy(readonly=True)
+_WORDS_AT = types.CPointer(types.uint64)
 _position_on_stack = stack_words(_WORDS + 1)
 
 
@@ -94,7 +97,9 @@ def _compile(
     shared = np.zeros(1) if parameters is None else np.array(parameters, order="C", ndmin=1)
     if shared.dtype.kind not in "biuf":
         raise TypeError(f"parameters must be an array of numbers, not of {shared.dtype}")
-    shape, dtype, carray = shared.shape, shared.dtype, numba.carray
+    shape = shared.shape
+    dtype = shared.dtype
+    carray = numba.carray
     kinds = {
         "rules": _RULES,
         "move": _MOVE,
@@ -121,7 +126,8 @@ def _compile(
         rest = carray(memory_at, size), carray(rng_at, 1), carray(shared_at, shape, dtype)
         return int(min(max(call_decide((rules, view, *rest)), -(2**30)), 2**30))
 
-    bytes_at, any_at = types.CPointer(types.uint8), types.voidptr
+    bytes_at = types.CPointer(types.uint8)
+    any_at = types.voidptr
     entries = [
         numba.cfunc(types.int32(_WORDS_AT, _WORDS_AT, bytes_at, _WORDS_AT, any_at))(decide_at)
     ]

@@ -20,18 +20,30 @@ _RULES_WORDS = len(load()._rules_bytes()) // 8
 _FINGERPRINT = 4  # the word of Rules that follows ap_rules
 _ADDRESSES, _KIND = [0, 5], 6  # the low half of that last word is the layout
 EVERYONE = 254
-_STATE, _VIEW, _EITHER = 0, 1, 2
-_rng_new, _rng_next, _rng_below = caller("rng_new"), caller("rng_next"), caller("rng_below")
-_rng_pick, _new_game, _legal_mask = caller("rng_pick"), caller("new_game"), caller("legal_mask")
-_apply, _player, _done, _score = caller("apply"), caller("player"), caller("done"), caller("score")
+_STATE = 0
+_VIEW = 1
+_EITHER = 2
+_rng_new = caller("rng_new")
+_rng_next = caller("rng_next")
+_rng_below = caller("rng_below")
+_rng_pick = caller("rng_pick")
+_new_game = caller("new_game")
+_legal_mask = caller("legal_mask")
+_apply = caller("apply")
+_player = caller("player")
+_done = caller("done")
+_score = caller("score")
 _key, _view, _sample, _rollout = (
     caller("loose_key"),
     caller("view"),
     caller("sample"),
     caller("rollout"),
 )
-_observation, _card, _slot_mask = caller("observation"), caller("card"), caller("slot_mask")
-_playable, _hints_left = caller("playable"), caller("hints_left")
+_observation = caller("observation")
+_card = caller("card")
+_slot_mask = caller("slot_mask")
+_playable = caller("playable")
+_hints_left = caller("hints_left")
 
 for _preset in PRESETS:
     _words = np.frombuffer(load(_preset)._rules_bytes(), np.uint64).tolist()
@@ -44,7 +56,8 @@ def rules_of(game: Game) -> Words:
     if not isinstance(game, Game):
         raise TypeError(f"expected a Game, not {type(game).__name__}")
     rules = np.frombuffer(game._rules_bytes(), np.uint64).copy()
-    rules[_ADDRESSES], rules.flags.writeable = 0, False
+    rules[_ADDRESSES] = 0
+    rules.flags.writeable = False
     return rules
 
 
@@ -173,7 +186,8 @@ def legal_mask(rules: Words, pos: Words) -> Any:
 @jit
 def apply(rules: Words, pos: Words, action: int) -> bool:
     """Make a move. False, and nothing changes, if it is illegal."""
-    table, held = _table(rules), _held(rules, pos, _STATE)
+    table = _table(rules)
+    held = _held(rules, pos, _STATE)
     return bool(0 <= action < 64 and _apply(table, (rules, held, action)) != 0)
 
 
@@ -204,7 +218,8 @@ def key(rules: Words, pos: Words, deck_order: bool = True, knowledge: bool = Tru
 @jit
 def make_view(rules: Words, pos: Words, seat: int, out: Words) -> None:
     """Write what a seat knows into `out`. The seat may be EVERYONE."""
-    table, viewer = _table(rules), seat if seat == EVERYONE else _below(seat, _field(rules, 0))
+    table = _table(rules)
+    viewer = seat if seat == EVERYONE else _below(seat, _field(rules, 0))
     _view(table, (rules, _held(rules, pos, _STATE), viewer, _blank(out)))
     out[_WORDS] = rules[_FINGERPRINT] | np.uint64(_VIEW)
 
@@ -214,7 +229,8 @@ def sample(
     rules: Words, view: Words, rng: Words, out: Words, masks: NDArray[np.uint32] | None = None
 ) -> bool:
     """Write a uniform position that fits a view into `out`. False if none fits the masks."""
-    table, seen = _table(rules), _held(rules, view, _VIEW)
+    table = _table(rules)
+    seen = _held(rules, view, _VIEW)
     if masks is None:
         result = _sample(table, (rules, seen, _stream(rng), 0, _blank(out)))
     else:
@@ -269,5 +285,6 @@ def playable(rules: Words, pos: Words) -> int:
 @jit
 def hints_left(rules: Words, pos: Words, seat: int) -> int:
     """The hints that a seat may still give."""
-    table, held = _table(rules), _held(rules, pos, _EITHER)
+    table = _table(rules)
+    held = _held(rules, pos, _EITHER)
     return int(_hints_left(table, (rules, held, _below(seat, _field(rules, 0)))))

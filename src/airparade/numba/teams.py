@@ -36,8 +36,11 @@ from airparade.numba.positions import (
 from airparade.policy._lineup import Lineup
 
 Bytes = NDArray[np.uint8]
-_recall, _choose, _view_before = caller("recall"), caller("choose"), caller("view_before")
-_advance, _play_out = caller("advance"), caller("play_out")
+_recall = caller("recall")
+_choose = caller("choose")
+_view_before = caller("view_before")
+_advance = caller("advance")
+_play_out = caller("play_out")
 _scratch = stack_words(MOVE.itemsize // 8)
 _lineups: dict[tuple[Any, ...], tuple[int, Lineup]] = {}  # kept for good: code may hold a number
 _lock = threading.Lock()
@@ -45,7 +48,8 @@ _lock = threading.Lock()
 
 def team_of(game: Game, policy: Any) -> int:
     """The number that stands for a compiled policy, or a list of them, in this process."""
-    fingerprint, lineup = rules_of(game)[_FINGERPRINT], Lineup(game, policy)
+    fingerprint = rules_of(game)[_FINGERPRINT]
+    lineup = Lineup(game, policy)
     address, size = lineup._team_address()
     with _lock:
         key = game, *map(id, lineup.players)
@@ -98,21 +102,24 @@ def _checked(result: int) -> int:
 @jit
 def recall(rules: Words, team: int, memory: Bytes, pos: Words, history: NDArray[Any]) -> None:
     """Rebuild the memory of a position, such as a sample, from the moves that led to it."""
-    seated, held = _seated(rules, team, memory), _held(rules, pos, _STATE)
+    seated = _seated(rules, team, memory)
+    held = _held(rules, pos, _STATE)
     _checked(_recall(_table(rules), (seated, memory, held, history, len(history))))
 
 
 @jit
 def choose(rules: Words, team: int, memory: Bytes, pos: Words, rng: Words) -> int:
     """The mover's choice; -1 once the game is over."""
-    seated, held = _seated(rules, team, memory), _held(rules, pos, _STATE)
+    seated = _seated(rules, team, memory)
+    held = _held(rules, pos, _STATE)
     return int(_choose(_table(rules), (seated, memory, held, _stream(rng))))
 
 
 @jit
 def advance(rules: Words, team: int, memory: Bytes, pos: Words, action: int) -> None:
     """Make a legal move, and show it to every memory."""
-    seated, held = _seated(rules, team, memory), _held(rules, pos, _STATE)
+    seated = _seated(rules, team, memory)
+    held = _held(rules, pos, _STATE)
     number = action if 0 <= action < 64 else -1
     _checked(_advance(_table(rules), (seated, memory, held, number, _scratch())))
 
@@ -120,7 +127,8 @@ def advance(rules: Words, team: int, memory: Bytes, pos: Words, action: int) -> 
 @jit
 def play_out(rules: Words, team: int, memory: Bytes, pos: Words, rng: Words) -> int:
     """Play `pos` itself to the end. Returns the number of moves."""
-    seated, held = _seated(rules, team, memory), _held(rules, pos, _STATE)
+    seated = _seated(rules, team, memory)
+    held = _held(rules, pos, _STATE)
     return _checked(_play_out(_table(rules), (seated, memory, held, _stream(rng), _scratch())))
 
 

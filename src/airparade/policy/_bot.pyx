@@ -9,14 +9,15 @@ from airparade._objects.args cimport checked_int
 from airparade._objects.arrays cimport byte_rows, data_of
 from airparade._objects.chain cimport moves_up_to
 from airparade._objects.rng cimport Rng
-from airparade._objects.ruleset cimport check_abi
+from airparade._objects.ruleset cimport Ruleset, check_abi
+from airparade._objects.view cimport View
 from airparade.engine.abi cimport (
     AP_BOT_CAPSULE, AP_MAX_MEMORY, AP_POLICY_CAPSULE, ap_bot, ap_bot_capsule, ap_position,
 )
 from airparade.engine.bits cimport has, popcount
 from airparade.engine.games cimport without_plays
 from airparade.engine.policy cimport (
-    NOT_UNIFORM, OBSERVE_FAILED, UNIFORM, UNIFORM_SAFE, Decide, Observe,
+    NOT_UNIFORM, OBSERVE_FAILED, UNIFORM, UNIFORM_SAFE, CompiledPolicy, Decide, Observe,
 )
 from airparade.engine.rng cimport Random
 from airparade.engine.rules cimport EVERYONE, Move, Rules, Turn, copy_position
@@ -58,7 +59,8 @@ cdef class Bot:
     def __cinit__(self):
         self.name = "random"
         self.game_kind = EITHER_GAME
-        self.policy.decide, self.policy.chance = any_move, chance_of_any_move
+        self.policy.decide = any_move
+        self.policy.chance = chance_of_any_move
         self.uniform = UNIFORM
 
     def __init__(self):
@@ -75,7 +77,8 @@ cdef class Bot:
             return memory
         cdef bytes history = moves_up_to(view.last)
         cdef const Move* moves = <const Move*><char*>history
-        cdef Py_ssize_t turn, turns = view.last.turn
+        cdef Py_ssize_t turn
+        cdef Py_ssize_t turns = view.last.turn
         stored = byte_rows(turns, sizeof(ap_position))
         cdef ap_position* views = <ap_position*>data_of(stored)
         rules.call.view(rules, view.pos, EVERYONE if policy.public_memory else view.seat,
@@ -208,8 +211,10 @@ cdef class NativePolicy(Bot):
     cdef ShortPolicy short_form
 
     def __cinit__(self, capsule, owner=None):
-        self.capsule, self.owner = capsule, owner
-        self.name, self.uniform = "native", NOT_UNIFORM
+        self.capsule = capsule
+        self.owner = owner
+        self.name = "native"
+        self.uniform = NOT_UNIFORM
         if PyCapsule_IsValid(capsule, AP_POLICY_CAPSULE):
             self.short_form.decide = <ShortDecide>PyCapsule_GetPointer(capsule, AP_POLICY_CAPSULE)
             self.short_form.context = PyCapsule_GetContext(capsule)

@@ -18,7 +18,7 @@ from airparade.engine.policy cimport UNIFORM_SAFE, Team
 from airparade.engine.rng cimport Random, rng_new
 from airparade.engine.rules cimport MAX_SEATS, NO_ACTION, PLAYING, Move, Turn
 from airparade.policy._bot cimport refuse_choice
-from airparade.policy._minds cimport Mind, mover_in, turn_of
+from airparade.policy._minds cimport Mind, Worlds, mover_in, turn_of
 
 import numpy as np
 
@@ -37,13 +37,22 @@ cdef Crowd new_crowd(Seats seats, object block, list nodes, object streams, obje
     cdef Crowd crowd = Crowd.__new__(Crowd)
     cdef Py_ssize_t size = len(block)
     cdef Mind mind
-    crowd.seats, crowd.game, crowd.rules, crowd.size = seats, seats.game, &seats.game.rules, size
-    crowd.block, crowd.positions = block, <char*>data_of(block)
-    crowd.stream_array, crowd.streams = streams, <Random*>data_of(streams)
-    crowd.alive, crowd.turn_array = np.ones(size, np.bool_), np.zeros(size, np.int32)
-    crowd.action_array, crowd.move_array = np.empty(size, np.uint8), byte_rows(size, sizeof(Move))
-    crowd.active, crowd.actions = <u8*>data_of(crowd.alive), <u8*>data_of(crowd.action_array)
-    crowd.moves, crowd.rng = <Move*>data_of(crowd.move_array), Rng(0)
+    crowd.seats = seats
+    crowd.game = seats.game
+    crowd.rules = &seats.game.rules
+    crowd.size = size
+    crowd.block = block
+    crowd.positions = <char*>data_of(block)
+    crowd.stream_array = streams
+    crowd.streams = <Random*>data_of(streams)
+    crowd.alive = np.ones(size, np.bool_)
+    crowd.turn_array = np.zeros(size, np.int32)
+    crowd.action_array = np.empty(size, np.uint8)
+    crowd.move_array = byte_rows(size, sizeof(Move))
+    crowd.active = <u8*>data_of(crowd.alive)
+    crowd.actions = <u8*>data_of(crowd.action_array)
+    crowd.moves = <Move*>data_of(crowd.move_array)
+    crowd.rng = Rng(0)
     crowd.minds = [kind(policy, where) for kind, policy, where in seats.plan]
     if memories is None:
         crowd.recall(nodes)
@@ -68,7 +77,8 @@ cdef class Crowd(Worlds):
 
     cdef int recall(self, list nodes) except -1:
         """Take every game back to its start, and show it to the minds as it went on."""
-        cdef Py_ssize_t index, turn, longest = 0
+        cdef Py_ssize_t index, turn
+        cdef Py_ssize_t longest = 0
         cdef Node node
         cdef Mind mind
         if self.size > 1 and self.seats.remembers_public_facts and all_the_same(nodes):
@@ -98,7 +108,9 @@ cdef class Crowd(Worlds):
             self.ends = NULL if turn < longest - 1 else <char*>data_of(now)
             self.step(0, self.size, True)
         if longest:
-            self.block[...], self.turn_array[...], self.ends = now, 0, NULL
+            self.block[...] = now
+            self.turn_array[...] = 0
+            self.ends = NULL
         return 0
 
     cdef int step(self, Py_ssize_t start, Py_ssize_t stop, bint replaying) except -1:
@@ -160,7 +172,9 @@ cdef class Crowd(Worlds):
         if fresh.seats is not self.seats or (self.nodes is None) != (fresh.nodes is None):
             raise ValueError("these crowds are of different lineups")
         self.stream_array[chosen] = [rng_new(seed).state for seed in seeds]
-        self.block[chosen], self.alive[chosen], self.turn_array[chosen] = fresh.block, True, 0
+        self.block[chosen] = fresh.block
+        self.alive[chosen] = True
+        self.turn_array[chosen] = 0
         for index, node in zip(chosen.tolist(), fresh.nodes or ()):
             self.nodes[index] = node
         for mind, memory in zip(self.minds, fresh.memories()):
@@ -210,8 +224,10 @@ cdef class Crowd(Worlds):
         cdef const Team* team = &self.seats.compiled_seats.team
         cdef char* memory = <char*>data_of((<Mind>self.minds[0]).memory)
         cdef int32_t* turns = <int32_t*>data_of(self.turn_array)
-        cdef Py_ssize_t first, index = 0
-        cdef int moves = 0, refused = 0
+        cdef Py_ssize_t first
+        cdef Py_ssize_t index = 0
+        cdef int moves = 0
+        cdef int refused = 0
         for first in range(0, self.size, GAMES_AT_ONCE):
             with nogil:
                 for index in range(first, min(first + GAMES_AT_ONCE, self.size)):
@@ -230,7 +246,8 @@ cdef class Crowd(Worlds):
         """Play each game to the end, or for so many moves, or until `stop()` is true."""
         cdef long long most = 1 << 40 if moves is None else checked_int("moves", moves, 0, 1 << 40)
         cdef long long made
-        cdef Py_ssize_t first, width = 1
+        cdef Py_ssize_t first
+        cdef Py_ssize_t width = 1
         if self.seats.compiled and self.nodes is None and moves is None:
             self.play_compiled()
             return
@@ -256,10 +273,12 @@ cdef class Crowd(Worlds):
             return self.scores()
         scores = np.empty(self.size, np.int32)
         memset(&run, 0, sizeof(run))
-        run.turns, run.endings = <int32_t*>data_of(self.turn_array), self.actions
+        run.turns = <int32_t*>data_of(self.turn_array)
+        run.endings = self.actions
         for first in range(0, self.size, RANDOM_GAMES_AT_ONCE):
             run.count = min(RANDOM_GAMES_AT_ONCE, self.size - first)
-            run.starts, run.streams = turn_of(self, first), &self.streams[first]
+            run.starts = turn_of(self, first)
+            run.streams = &self.streams[first]
             run.scores = <int32_t*>data_of(scores) + first
             with nogil:
                 kernels_of(self.rules).play_random_games(

@@ -6,20 +6,21 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int32_t
 from libc.string cimport memset
 
-from airparade._objects.args cimport read_seed, checked_int
+from airparade._objects.args cimport checked_int, read_seed
 from airparade._objects.arrays cimport byte_rows, data_of, written_array
+from airparade._objects.base cimport PositionBase, position_of, push, state_of
 from airparade._objects.chain cimport moves_up_to
+from airparade._objects.rng cimport Rng
 from airparade._objects.ruleset cimport Ruleset, native_capsule
 from airparade._objects.states cimport States
-from airparade._objects.base cimport position_of, push, state_of
 from airparade.engine.abi cimport ap_position
-from airparade.engine.bits cimport has, low_bits, u8
+from airparade.engine.bits cimport has, low_bits, u8, u64
 from airparade.engine.kernels.table cimport Run, kernels_of
-from airparade.engine.policy cimport NOT_UNIFORM, OBSERVE_FAILED, UNIFORM_SAFE, seat_policy
+from airparade.engine.policy cimport NOT_UNIFORM, OBSERVE_FAILED, UNIFORM_SAFE, Team, seat_policy
 from airparade.engine.rng cimport Random, rng_new, seed_of_game
 from airparade.engine.rules cimport EVERYONE, Move, Rules, Turn, copy_position
 from airparade.policy._bot cimport Bot, refuse_choice
-from airparade.policy._crowd cimport new_crowd
+from airparade.policy._crowd cimport Crowd, Seats, new_crowd
 from airparade.policy._minds cimport CompiledSeats, choose_checked
 
 import numpy as np
@@ -73,8 +74,10 @@ cdef class Lineup(Seats):
         cdef CompiledSeats compiled = CompiledSeats.__new__(CompiledSeats)
         cdef Team* team = &compiled.team
         cdef int seat, index
-        compiled.bots, team.rules = self.players, &self.game.rules
-        plans, uniform = {}, set()
+        compiled.bots = self.players
+        team.rules = &self.game.rules
+        plans = {}
+        uniform = set()
         for seat, player in enumerate(self.players):
             if not has(seats, seat):
                 uniform.add(NOT_UNIFORM)
@@ -94,7 +97,8 @@ cdef class Lineup(Seats):
                 self.needs_views = True
                 self.private_bytes += BYTES_OF_AN_AGENT * isinstance(seated, Agent)
             plan[2] |= 1 << seat
-        self.plan, self.compiled_seats = list(plans.values()), compiled
+        self.plan = list(plans.values())
+        self.compiled_seats = compiled
         self.compiled = list(plans) == [None]
         team.uniform = uniform.pop() if self.compiled and len(uniform) == 1 else NOT_UNIFORM
         for index in range(team.observers):
@@ -112,7 +116,8 @@ cdef class Lineup(Seats):
     def _crowd(self, States states not None, seed, stride=1, memories=None, keep_history=False):
         """Copies of the states, in which game i draws from `Rng(seed + i * stride)`."""
         cdef States own = states.__copy__()
-        cdef u64 first = read_seed(seed), step = read_seed(stride)
+        cdef u64 first = read_seed(seed)
+        cdef u64 step = read_seed(stride)
         cdef Py_ssize_t index
         self.game.check_same(own.game)
         streams = np.empty(own.size, np.uint64)
@@ -163,13 +168,16 @@ cdef class Lineup(Seats):
         cdef int refused = 0
         cdef bint finished = True
         memset(&run, 0, sizeof(run))
-        run.seed, run.first, run.stride = read_seed(seed), read_seed(first), read_seed(stride)
+        run.seed = read_seed(seed)
+        run.first = read_seed(first)
+        run.stride = read_seed(stride)
         run.count = checked_int("count", count, 0, 1 << 30)
         scores = written_array(out[0], "scores", cnp.NPY_INT32, (run.count,))
         turns = written_array(out[1], "turns", cnp.NPY_INT32, (run.count,))
         endings = written_array(out[2], "endings", cnp.NPY_UINT8, (run.count,))
         stored = byte_rows(1, team.memory_size)
-        run.scores, run.turns = <int32_t*>data_of(scores), <int32_t*>data_of(turns)
+        run.scores = <int32_t*>data_of(scores)
+        run.turns = <int32_t*>data_of(turns)
         run.endings = <u8*>data_of(endings)
         cdef char* memory = <char*>data_of(stored)
         with nogil:
@@ -212,7 +220,8 @@ cdef object recalled(const Team* team, PositionBase state):
     """The memories that the team would have in this state; None if it keeps none."""
     cdef bytes history = moves_up_to(state.last) if team.observers else b""
     cdef const Move* past = <const Move*><char*>history
-    cdef int result, turns = state.turn if history else 0
+    cdef int result
+    cdef int turns = state.turn if history else 0
     cdef ap_position pos
     if not team.memory_size and not team.observers:
         return None
@@ -233,7 +242,8 @@ cdef object roll_out(PositionBase state, object policy, Rng rng):
     cdef const Team* team = &lineup.compiled_seats.team
     cdef Random stream = rng.stream
     cdef ap_position pos
-    cdef int moves, refused = 0
+    cdef int moves
+    cdef int refused = 0
     copy_position(team.rules, &pos, state.pos)
     stored = recalled(team, state)
     cdef char* memory = <char*>&stream if stored is None else <char*>data_of(stored)
@@ -253,7 +263,8 @@ cdef object played_out(PositionBase state, object policy, Rng rng):
     cdef const Team* team = &lineup.compiled_seats.team
     cdef Random stream = rng.stream
     cdef PositionBase end = state.twin()
-    cdef int action, refused = 0
+    cdef int action
+    cdef int refused = 0
     stored = recalled(team, end)
     cdef char* memory = <char*>&stream if stored is None else <char*>data_of(stored)
     while not (<Turn*>end.pos).end:

@@ -7,9 +7,9 @@ from airparade._objects.arrays cimport data_of
 from airparade._objects.base cimport PositionBase, move_object
 from airparade._objects.view cimport view_at
 from airparade.engine.abi cimport ap_position
-from airparade.engine.bits cimport has
+from airparade.engine.bits cimport has, u64
 from airparade.engine.kernels.table cimport kernels_of
-from airparade.engine.policy cimport OBSERVE_FAILED, CompiledPolicy
+from airparade.engine.policy cimport OBSERVE_FAILED, CompiledPolicy, Team
 from airparade.engine.rules cimport NO_ACTION, copy_position
 from airparade.policy._bot cimport refuse_choice
 
@@ -32,7 +32,8 @@ cdef class Mind:
     """What a Crowd asks of every kind of policy. Each method covers this mind's seats alone."""
 
     def __cinit__(self, policy, u64 seats):
-        self.policy, self.seats = policy, seats
+        self.policy = policy
+        self.seats = seats
 
     cdef int start(self, Worlds worlds) except -1:
         """Set `memory` for games that have just begun."""
@@ -78,7 +79,8 @@ cdef class CompiledMind(Mind):
     cdef int choose(self, Worlds worlds, Py_ssize_t start, Py_ssize_t stop) except -1:
         cdef char* memory = <char*>data_of(self.memory)
         cdef Py_ssize_t index = 0
-        cdef int action = 0, refused = 0
+        cdef int action = 0
+        cdef int refused = 0
         with nogil:
             for index in range(start, stop):
                 if has(self.seats, mover_in(worlds, index)):
@@ -96,11 +98,14 @@ cdef class CompiledMind(Mind):
         cdef const CompiledPolicy* policy
         cdef ap_position seen
         cdef Py_ssize_t index = 0
-        cdef int seat, _trial, agreed, chosen = 0, refused = 0
+        cdef int seat, _trial, agreed
+        cdef int chosen = 0
+        cdef int refused = 0
         cdef char* own
         with nogil:
             for index in range(worlds.size):
-                seat, own = mover_in(worlds, index), memory + index * team.memory_size
+                seat = mover_in(worlds, index)
+                own = memory + index * team.memory_size
                 if not has(self.seats, seat):
                     continue
                 policy = team.policy[seat]
@@ -193,7 +198,8 @@ cdef class PythonMind(Mind):
     cdef int ask(self, Worlds worlds, Py_ssize_t index, int seat) except -1:
         cdef const void* pos = turn_of(worlds, index)
         cdef PositionBase state
-        policy, view = self.seated(worlds, index, seat), view_in(worlds, index, seat)
+        policy = self.seated(worlds, index, seat)
+        view = view_in(worlds, index, seat)
         worlds.rng.stream = worlds.streams[index]
         answer = policy(view, worlds.rng) if self.agents is None else policy.act(view, worlds.rng)
         worlds.streams[index] = worlds.rng.stream
@@ -219,7 +225,8 @@ cdef class PythonMind(Mind):
         cdef Py_ssize_t index
         cdef int seat, agreed, _trial
         for index in range(worlds.size):
-            seat, agreed = mover_in(worlds, index), 0
+            seat = mover_in(worlds, index)
+            agreed = 0
             if not has(self.seats, seat):
                 continue
             if knows:

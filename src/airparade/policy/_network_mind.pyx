@@ -31,7 +31,8 @@ cdef object refusal(Py_ssize_t row, const double* chances, int actions):
 cdef double legal_weight(const double* chances, int actions, ActionMask legal) noexcept nogil:
     """Zero if any entry, legal or not, is no weight."""
     cdef double total = 0
-    cdef int action, sound = True
+    cdef int action
+    cdef int sound = True
     for action in range(actions):
         sound &= (chances[action] >= 0) & (chances[action] < INFINITY)
     while legal:
@@ -40,7 +41,8 @@ cdef double legal_weight(const double* chances, int actions, ActionMask legal) n
 
 
 cdef int likeliest(const double* chances, ActionMask legal) noexcept nogil:
-    cdef int action, best = pop_lowest(&legal)
+    cdef int action
+    cdef int best = pop_lowest(&legal)
     while legal:
         action = pop_lowest(&legal)
         best = action if chances[action] > chances[best] else best
@@ -49,7 +51,8 @@ cdef int likeliest(const double* chances, ActionMask legal) noexcept nogil:
 
 cdef int drawn(const double* chances, ActionMask legal, double point) noexcept nogil:
     """The action at `point` along the legal weights. One without weight is never drawn."""
-    cdef int action, chosen = -1
+    cdef int action
+    cdef int chosen = -1
     while legal and point >= 0:
         action = pop_lowest(&legal)
         point -= chances[action]
@@ -69,7 +72,8 @@ cdef class NetworkMind(Mind):
     cdef object games, seats_asked, legal, chances, totals, next_hidden
 
     def __cinit__(self, policy, seats):
-        self.hidden, self.greedy = policy.hidden, policy.greedy
+        self.hidden = policy.hidden
+        self.greedy = policy.greedy
 
     cdef int start(self, Worlds worlds) except -1:
         if self.hidden:
@@ -83,19 +87,24 @@ cdef class NetworkMind(Mind):
     cdef int list_rows(self, Worlds worlds) except -1:
         if self.games is None:
             room = worlds.size * (popcount(self.seats) if self.hidden else 1)
-            self.games, self.seats_asked = np.empty(room, np.int32), np.empty(room, np.uint8)
-            self.legal, self.totals = np.empty(room, np.uint64), np.empty(room)
+            self.games = np.empty(room, np.int32)
+            self.seats_asked = np.empty(room, np.uint8)
+            self.legal = np.empty(room, np.uint64)
+            self.totals = np.empty(room)
         cdef int32_t* games = <int32_t*>data_of(self.games)
         cdef u8* seats = <u8*>data_of(self.seats_asked)
         cdef ActionMask* legal = <ActionMask*>data_of(self.legal)
-        cdef Py_ssize_t index, row = 0
+        cdef Py_ssize_t index
+        cdef Py_ssize_t row = 0
         cdef int mover
         cdef u64 asked
         for index in range(worlds.size):
             mover = mover_in(worlds, index)
             asked = self.seats if self.hidden and mover < MAX_SEATS else self.seats & bit(mover)
             while asked:
-                games[row], seats[row], legal[row] = index, pop_lowest(&asked), 0
+                games[row] = index
+                seats[row] = pop_lowest(&asked)
+                legal[row] = 0
                 if seats[row] == mover:
                     legal[row] = worlds.rules.call.legal_mask(worlds.rules, turn_of(worlds, index))
                 row += 1
@@ -108,10 +117,12 @@ cdef class NetworkMind(Mind):
         self.list_rows(worlds)
         cdef const Rules* rules = worlds.rules
         cdef int actions = rules.num_actions
-        cdef Py_ssize_t row, rows = self.rows
+        cdef Py_ssize_t row
+        cdef Py_ssize_t rows = self.rows
         if rows == 0:
             return 0
-        obs, mask = byte_rows(rows, rules.observation_size), byte_rows(rows, actions)
+        obs = byte_rows(rows, rules.observation_size)
+        mask = byte_rows(rows, actions)
         cdef const ActionMask* legal = <ActionMask*>data_of(self.legal)
         kernels_of(rules).observe_rows(rules, worlds.positions, <int32_t*>data_of(self.games),
                                        <u8*>data_of(self.seats_asked), rows, <u8*>data_of(obs))

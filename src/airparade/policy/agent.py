@@ -55,7 +55,8 @@ class Agent:
 
     def caught_up(self: _Self, view: View) -> _Self:
         """A copy that has been shown the view's game so far."""
-        twin, state = self.copy(), view.sample(Rng(0))
+        twin = self.copy()
+        state = view.sample(Rng(0))
         views = [view]
         while state.turn:
             state.undo()

@@ -18,7 +18,8 @@ _SHAPE = "{{action: chance}}, or an array with an entry for each of the game's {
 
 def chance_of(policy: Any, view: View, action: int) -> float:
     """The chance that `policy.probabilities(view)` gives an action, once all are checked."""
-    answer, actions = policy.probabilities(view), view.game.num_actions
+    answer = policy.probabilities(view)
+    actions = view.game.num_actions
     source = f"probabilities() of seat {view.seat}"
     if isinstance(answer, Mapping):
         chances = answer

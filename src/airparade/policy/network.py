@@ -33,7 +33,8 @@ class ArrayPolicy:
     def __init__(self, fn: Callable[..., Any], greedy: bool = False, hidden: int = 0) -> None:
         if not callable(fn):
             raise TypeError(f"fn must be callable, not {type(fn).__name__}")
-        self.fn, self.greedy = fn, bool(greedy)
+        self.fn = fn
+        self.greedy = bool(greedy)
         self.hidden = whole_number("hidden", hidden or 0, 0, MAX_HIDDEN)
 
     def __call__(self, view: View, rng: Rng) -> int:

@@ -9,7 +9,7 @@ from airparade.engine.parade.cards cimport (
 )
 from airparade.engine.parade.position cimport Parade, deck_size, hand_length
 from airparade.engine.parade.variants cimport cycled_slot
-from airparade.engine.rules cimport MAX_SLOTS, Rules
+from airparade.engine.rules cimport MAX_PARADE_SEATS, MAX_SLOTS, Rules
 
 from airparade.errors import DamagedData, IllegalAction, quoted
 from airparade.records._fields import field
@@ -37,12 +37,15 @@ cdef inline long long number_in(object entry, str name, object default) except -
 
 def read_deck(list cards not None, bytes identities not None):
     """The identities of the deck's cards."""
-    cdef long long suit, rank, suits = len(identities) // 5
+    cdef long long suit, rank
+    cdef long long suits = len(identities) // 5
     older = cards and type(cards[0]) is dict and "suit" in cards[0] and "suitIndex" not in cards[0]
-    deck, key = [], "suit" if older else "suitIndex"
+    deck = []
+    key = "suit" if older else "suitIndex"
     for card in cards:
         try:
-            suit, rank = number_in(card, key, None), number_in(card, "rank", None)
+            suit = number_in(card, key, None)
+            rank = number_in(card, "rank", None)
             if not (0 <= suit < suits and 1 <= rank <= 5):
                 raise DamagedData(f"{quoted(card)} is not a card of this variant")
         except DamagedData as error:
@@ -53,10 +56,12 @@ def read_deck(list cards not None, bytes identities not None):
 
 cdef int hint_of(const Rules* rules, int mover, long long kind, object entry,
                  bytes rank_values) except -1:
-    cdef long long target = number_in(entry, "target", 0), value = number_in(entry, "value", 0)
+    cdef long long target = number_in(entry, "target", 0)
+    cdef long long value = number_in(entry, "value", 0)
     if not 0 <= target < rules.players or target == mover:
         raise IllegalAction(f"seat {mover} cannot give a hint to seat {target}")
-    cdef int at, found = -1
+    cdef int at
+    cdef int found = -1
     if kind == RANK_HINT:
         for at in range(min(len(rank_values), rules.rank_hints)):
             found = at if rank_values[at] == value else found
@@ -95,7 +100,7 @@ def replay(State state not None, list entries not None, bytes rank_values not No
     """Make the site's actions on a fresh deal. Returns whether they abandon the game."""
     cdef Parade* pos = state.parade("a hanab.live game")
     cdef const Rules* rules = state.rules
-    cdef int hands[6][MAX_SLOTS]
+    cdef int hands[MAX_PARADE_SEATS][MAX_SLOTS]
     cdef int action, place, mover
     cdef long long kind
     cdef bint ended = False

@@ -22,7 +22,8 @@ def _removed_on_a_signal(draft: str) -> Iterator[None]:
         signal.signal(number, signal.SIG_DFL)
         signal.raise_signal(number)
 
-    owner, on_main_thread = os.getpid(), threading.current_thread() is threading.main_thread()
+    owner = os.getpid()
+    on_main_thread = threading.current_thread() is threading.main_thread()
     fatal = [
         number
         for number in (signal.SIGTERM, signal.SIGHUP)
@@ -40,7 +41,7 @@ def _removed_on_a_signal(draft: str) -> Iterator[None]:
 @contextlib.contextmanager
 def atomic_write(path: str | os.PathLike[str], binary: bool = False) -> Iterator[IO[Any]]:
     """A file that takes the path's place only once it is whole."""
-    kind = "b" * binary
+    kind = "b" if binary else ""
     text: dict[str, Any] = {} if binary else {"encoding": "utf-8", "newline": "\n"}
     try:
         if os.path.exists(path) and not os.path.isfile(path):

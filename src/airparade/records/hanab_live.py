@@ -94,15 +94,20 @@ def has_lost_a_card(state: State) -> bool:
 
 def read(data: dict[str, Any], variant: str = "") -> tuple[State, list[Any] | None, bool]:
     """The final state, the names, and whether the game was abandoned."""
-    names, options = field(data, "players", list), _all_options(data)
-    rules, first, deck_plays, speedrun = _rules(len(names), options, variant), 0, False, False
+    names = field(data, "players", list)
+    options = _all_options(data)
+    rules = _rules(len(names), options, variant)
+    first = 0
+    deck_plays = False
+    speedrun = False
     if options:
         first = field(options, "startingPlayer", int, 0) or field(options, "firstPlayer", int, 0)
         deck_plays = field(options, "deckPlays", bool, False)
         speedrun = field(options, "speedrun", bool, False)
     game = site_game(**rules)
     identities, rank_values = _site_numbers(game)
-    deck, actions = read_deck(field(data, "deck", list), identities), field(data, "actions", list)
+    deck = read_deck(field(data, "deck", list), identities)
+    actions = field(data, "actions", list)
     # These two options are set only for a game that needs them, so that the rest stay plain.
     while True:
         state = game._deal_full_deck(deck, first)

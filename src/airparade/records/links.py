@@ -89,7 +89,8 @@ def write(data: dict[str, Any]) -> str:
     if number is None:
         raise AirParadeError(f"the site's number for {variant!r} is not known; write JSON instead")
     kinds = [action["type"] for action in data["actions"]]
-    least, span = min(kinds), max(kinds) - min(kinds) + 1
+    least = min(kinds)
+    span = max(kinds) - min(kinds) + 1
     deck = "".join(_DIGITS[5 * card["suitIndex"] + card["rank"] - 1] for card in data["deck"])
     moves = "".join(
         _DIGITS[(it["value"] + 1) * span + it["type"] - least] + _DIGITS[it["target"]]

@@ -17,7 +17,8 @@ MOST_IN_WORDS = 40_000  # the moves of a longer game are written as ids, in a th
 
 
 def write(state: State, names: tuple[str, ...] | None, abandoned: bool) -> dict[str, Any]:
-    game, start = state.game, state.at_turn(0)
+    game = state.game
+    start = state.at_turn(0)
     version = game._spec.format_version(game)
     data: dict[str, Any] = {"format": FORMAT, "version": version, "game": game.name}
     data["options"] = game.changed_options
@@ -65,9 +66,11 @@ def read(data: dict[str, Any]) -> tuple[Any, ...]:
         state.apply_all(field(data, "moves", list))
     except TypeError as error:
         raise DamagedData(f"a field holds the wrong kind of value: {error}") from None
-    names, abandoned = field(data, "names", list, []) or None, field(data, "abandoned", bool, False)
+    names = field(data, "names", list, []) or None
+    abandoned = field(data, "abandoned", bool, False)
     # Release 1 passed these two over, so a file that has others by their names must still open.
-    seed, bots = data.get("seed"), data.get("bots")
+    seed = data.get("seed")
+    bots = data.get("bots")
     if type(seed) is not int or not 0 <= seed <= MAX_SEED:
         seed = None
     if bots is not None and not _are_names(bots, game.players):

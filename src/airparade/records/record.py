@@ -55,7 +55,8 @@ class Record:
             raise DamagedData(f"a game must be a JSON object, not {quoted(data)}")
         keys: Container[str] = data
         if type(data) is not dict or not ("format" in data or "actions" in data):
-            data, keys = dict(data), {str(key).lower() for key in data}
+            data = dict(data)
+            keys = {str(key).lower() for key in data}
         if "format" in keys:
             return cls(*own_format.read(data))
         if "actions" in keys:
@@ -113,7 +114,8 @@ class Record:
 
         With `outcomes`, also the mover's own `hands` and the `rewards`, as Batch pays them.
         """
-        states, moves = States.of(self.states()), slice(len(self))
+        states = States.of(self.states())
+        moves = slice(len(self))
         players = states.player[moves].astype(np.int64)
         arrays = {
             "observations": states.observations()[moves],

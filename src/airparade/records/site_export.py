@@ -48,8 +48,10 @@ def obstacle(game: Game) -> str:
 
 def as_on_site(state: State) -> State:
     """The same deal and moves under the site's rules, which say what is legal and when to stop."""
-    game, start = state.game, state.at_turn(0)
-    variant, deal = _variant_of(game), start._deal()
+    game = state.game
+    start = state.at_turn(0)
+    variant = _variant_of(game)
+    deal = start._deal()
     if deal is None:
         raise AirParadeError("hanab.live cannot show a game that starts from a set-up position")
     kept = {name: game.options[name] for name in ("players", "hand_size", *_SWITCHES.values())}
@@ -73,19 +75,23 @@ def _site_suits(ours: str, theirs: str) -> list[int]:
 
 def _entries(shown: State, suits: list[int]) -> list[dict[str, int]]:
     game = shown.game
-    size, top, cards = game.hand_size, game.players * game.hand_size, sum(game.copies)
+    size = game.hand_size
+    top = game.players * game.hand_size
+    cards = sum(game.copies)
     hands = [list(range(first, first + size)) for first in range(0, top, size)]
     colours = list(game._notation.deck.suit_hints)
     entries = []
     for move in shown.history:
         hand = hands[move.player]
         if move.about is None:
-            kind, value = PLAY if move.kind == "play" else DISCARD, 0
+            kind = PLAY if move.kind == "play" else DISCARD
+            value = 0
             target = top if move.slot is None else hand.pop(move.slot)
             hand += [top] * (top < cards and move.slot is not None)
             top += 1
         else:
-            kind, target = SUIT_HINT if move.about in colours else RANK_HINT, move.target or 0
+            kind = SUIT_HINT if move.about in colours else RANK_HINT
+            target = move.target or 0
             value = (
                 suits[colours.index(move.about)] if kind == SUIT_HINT else rank_value(move.about)
             )
@@ -96,12 +102,15 @@ def _entries(shown: State, suits: list[int]) -> list[dict[str, int]]:
 
 
 def write(state: State, names: tuple[str, ...] | None, abandoned: bool) -> dict[str, Any]:
-    game, shown = state.game, as_on_site(state)
-    start, extra = shown.at_turn(0), game.hand_size - HAND_SIZES[game.players]
+    game = state.game
+    shown = as_on_site(state)
+    start = shown.at_turn(0)
+    extra = game.hand_size - HAND_SIZES[game.players]
     # Only a speedrun is given up by the very move that ends it.
     speedrun = abandoned and shown.done and has_lost_a_card(shown)
     speedrun = speedrun and not has_lost_a_card(shown.at_turn(shown.turn - 1))
-    ours, theirs = 0 if abandoned else state.score, shown.score * (shown.done and not speedrun)
+    ours = 0 if abandoned else state.score
+    theirs = shown.score * (shown.done and not speedrun)
     if ours != theirs:
         cause = f"ends {shown.end}" if shown.done else "is unfinished"
         message = f"hanab.live will score this game {theirs}, not {ours}: there it {cause}"
@@ -116,7 +125,9 @@ def write(state: State, names: tuple[str, ...] | None, abandoned: bool) -> dict[
     }
     suits = _site_suits(game.options["letters"], shown.game.options["letters"])
     deck = [*(card for hand in start.hands for card in hand), *start.deck]
-    ending = [{"type": END, "target": shown.player, "value": _ENDED_BY_PLAYER}] * (not shown.done)
+    ending = []
+    if not shown.done:
+        ending.append({"type": END, "target": shown.player, "value": _ENDED_BY_PLAYER})
     return {
         "players": list(names or (f"Seat {seat}" for seat in range(game.players))),
         "deck": [{"suitIndex": suits[card.identity // 5], "rank": card.rank} for card in deck],
@@ -127,7 +138,8 @@ def write(state: State, names: tuple[str, ...] | None, abandoned: bool) -> dict[
 
 def for_link(state: State, abandoned: bool) -> dict[str, Any]:
     """A link has no options, so the seats are turned until the first player is at seat 0."""
-    game, start = state.game, state.at_turn(0)
+    game = state.game
+    start = state.at_turn(0)
     _variant_of(game)
     if start._deal() is not None:
         hands = start.hands[start.player :] + start.hands[: start.player]

@@ -58,12 +58,14 @@ def _chunks(file: IO[Any]) -> Iterator[str]:
 class _Reader:
     def __init__(self, file: IO[Any]) -> None:
         self.chunks = _chunks(file)
-        self.text, self.at = "", 0
+        self.text = ""
+        self.at = 0
         self.lines_before = self.columns_before = 0
 
     def read_more(self) -> bool:
         """Double what is waiting, so that a long game is parsed only a few times over."""
-        parts, wanted = [self.text[self.at :]], max(len(self.text) - self.at, 1)
+        parts = [self.text[self.at :]]
+        wanted = max(len(self.text) - self.at, 1)
         while wanted > 0 and (chunk := next(self.chunks, None)) is not None:
             parts.append(chunk)
             wanted -= len(chunk)
@@ -73,7 +75,8 @@ class _Reader:
         self.columns_before = self.at - line_start + (0 if line_start else self.columns_before)
         passed = np.frombuffer(self.text[:line_start].encode(errors="replace"), np.uint8)
         self.lines_before += int(np.count_nonzero(passed == ord("\n")))  # str.count is slow
-        self.text, self.at = "".join(parts), 0
+        self.text = "".join(parts)
+        self.at = 0
         return True
 
     def peek(self) -> str:
@@ -106,7 +109,8 @@ class _Reader:
             if len(self.text) - self.at > links.MAX_LINK or not self.read_more():
                 end = len(self.text)
                 break
-        line, self.at = self.text[self.at : end], end
+        line = self.text[self.at : end]
+        self.at = end
         try:
             return links.read(line)
         except DamagedData as error:
@@ -167,11 +171,12 @@ class _Reader:
 
 def json_values(file: IO[Any]) -> Iterator[Any]:
     """Each value in turn. A broken one comes as a DamagedData, and reading goes on if it can."""
-    reader, in_list = _Reader(file), False
+    reader = _Reader(file)
+    in_list = False
     if not reader.peek():
         raise DamagedData("it holds no game")
     while character := reader.peek():
-        if character == "[]"[in_list]:
+        if character == ("]" if in_list else "["):
             reader.at += 1
             in_list = not in_list
             continue

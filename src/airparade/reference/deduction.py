@@ -112,19 +112,23 @@ def belief(
     `start` is a fresh deal, and `chance(deal, earlier actions, action)` is the policy.
     """
     dealt = [held for hand in start.hands for held in hand] + [Held(card) for card in start.deck]
-    size, game = start.hand_size, start
-    places, top = list(range(viewer * size, viewer * size + size)), len(dealt) - len(start.deck)
+    size = start.hand_size
+    game = start
+    places = list(range(viewer * size, viewer * size + size))
+    top = len(dealt) - len(start.deck)
     movers = []
     for action in actions:
         kind, slot, _ = game.all_moves()[action]
         movers.append(game.player)
         if kind != "hint":
             if game.player == viewer and slot >= 0:
-                places = places[:slot] + places[slot + 1 :] + [top] * bool(game.deck)
+                drawn = [top] if game.deck else []
+                places = places[:slot] + places[slot + 1 :] + drawn
             top += bool(game.deck)
         elif game.player == viewer and game.options.card_cycle:
             untouched = [at for at, held in enumerate(game.hands[viewer]) if not held.touched_by]
-            places += [places.pop(at) for at in untouched[:1]]
+            if untouched:
+                places.append(places.pop(untouched[0]))
         game = game.after(action)
 
     weights: dict[Hand, float] = {}

@@ -32,7 +32,8 @@ def _padded_hands(game: Parade, seat: int) -> list[list[Held | None]]:
 
 
 def _board(game: Parade, seat: int) -> dict[str, Bits]:
-    hands, rules = _padded_hands(game, seat), game.options
+    hands = _padded_hands(game, seat)
+    rules = game.options
     parts = 2 if game.table.clue_starved else 1
     others = [held and held.card for hand in hands[1:] for held in hand]
     return {
@@ -59,7 +60,8 @@ def _padded_hints(game: Parade) -> tuple[list[str], list[str]]:
 
 def _last_move(game: Parade, seat: int) -> dict[str, Bits]:
     seats = [(seat + ahead) % game.options.players for ahead in range(game.options.players)]
-    last, slots = game.last_move, range(game.hand_size)
+    last = game.last_move
+    slots = range(game.hand_size)
     kind = last.get("kind")
     if kind == "hint":
         kind = game.kind_of(last["about"])
@@ -90,7 +92,8 @@ def _knowledge(game: Parade, seat: int) -> Bits:
 
 
 def _tower(game: Tower, seat: int) -> dict[str, Bits]:
-    seats, cards = range(game.players), [one for hand in game.hands for one in hand]
+    seats = range(game.players)
+    cards = [one for hand in game.hands for one in hand]
     limit = game.rejections
     places = [(holder, slot) for holder in seats for slot in range(3)]
     return {

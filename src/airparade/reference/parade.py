@@ -90,7 +90,8 @@ class Parade:
         self.piles = dict.fromkeys(self.suits, 0)
         self.discards: list[str] = []
         self.hints: float = rules.hints
-        self.booms, self.last_hint = rules.booms, ""
+        self.booms = rules.booms
+        self.last_hint = ""
         self.had_last_turn: set[int] = set()
         self.last_move: dict[str, Any] = {}
         if first is None:
@@ -112,13 +113,14 @@ class Parade:
 
     def all_moves(self) -> list[tuple[str, int, str]]:
         """Every move as (kind, slot or seats ahead, suit or rank), in the order of their ids."""
-        slots, others = range(self.hand_size), range(1, self.options.players)
+        slots = range(self.hand_size)
+        others = range(1, self.options.players)
         return (
             [("discard", slot, "") for slot in slots]
             + [("play", slot, "") for slot in slots]
             + [("hint", ahead, suit) for ahead in others for suit in self.table.suit_hints]
             + [("hint", ahead, rank) for ahead in others for rank in self.table.rank_hints]
-            + [("play", -1, "")] * self.options.deck_plays
+            + ([("play", -1, "")] if self.options.deck_plays else [])
         )
 
     def seat_ahead(self, seats: int) -> int:
@@ -205,8 +207,10 @@ class Parade:
     def after(self, action: int, draw: str | None = None) -> Parade:
         game = copy.copy(self)
         game.hands = [[Held(held.card, list(held.told)) for held in hand] for hand in self.hands]
-        game.deck, game.discards = list(self.deck), list(self.discards)
-        game.piles, game.had_last_turn = dict(self.piles), set(self.had_last_turn)
+        game.deck = list(self.deck)
+        game.discards = list(self.discards)
+        game.piles = dict(self.piles)
+        game.had_last_turn = set(self.had_last_turn)
         game.apply(action, draw)
         return game
 

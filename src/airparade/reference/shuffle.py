@@ -25,7 +25,8 @@ class Dealer:
 
 def shuffled(cards: list[str], seed: int, front: list[str]) -> list[str]:
     """The `front`, then the rest of the sorted `cards` in the seed's order."""
-    rest, dealer = list(cards), Dealer(seed)
+    rest = list(cards)
+    dealer = Dealer(seed)
     for card in front:
         rest.remove(card)
     for index in range(len(rest)):

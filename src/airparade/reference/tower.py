@@ -33,7 +33,8 @@ class Tower:
         pocket: bool = True,
         rejections: int | None = None,
     ) -> None:
-        self.players, self.ring = players, ring
+        self.players = players
+        self.ring = ring
         self.identities = list(ascii_uppercase[: players + 1 if pocket else players])
         self.all_cards = [card for card in self.identities for _ in range(3)]
         cards = [Physical(card) for card in shuffle.shuffled(self.all_cards, seed, deck or [])]
@@ -42,11 +43,13 @@ class Tower:
         for seat, hand in enumerate(self.hands):
             for physical in hand:
                 self.receive(seat, physical)
-        self.hints_each, self.hints = hints, [hints] * players
+        self.hints_each = hints
+        self.hints = [hints] * players
         self.up = set(range(players))
         self.barred: set[tuple[int, int, int]] = set()
         self.offer: tuple[int, int, int] | None = None  # seat, side, slot
-        self.rejections, self.rejected = rejections, 0
+        self.rejections = rejections
+        self.rejected = 0
         self.passes = 0
         self.player = 0
 
@@ -67,7 +70,8 @@ class Tower:
         return any(taker not in physical.held_by for physical in self.hands[giver])
 
     def legal_actions(self) -> list[int]:
-        seat, hand = self.player, self.hands[self.player]
+        seat = self.player
+        hand = self.hands[self.player]
         if self.done:
             return []
         if self.offer:
@@ -121,7 +125,8 @@ class Tower:
             self.rejected += 1
             return
         giver, _, slot = offer
-        given, returned = self.hands[giver][slot], self.hands[self.player][action - 9]
+        given = self.hands[giver][slot]
+        returned = self.hands[self.player][action - 9]
         self.hands[giver][slot], self.hands[self.player][action - 9] = returned, given
         self.receive(giver, returned)
         self.receive(self.player, given)
@@ -151,7 +156,9 @@ class Tower:
             [Physical(one.card, set(one.held_by), set(one.seen_by), list(one.told)) for one in hand]
             for hand in self.hands
         ]
-        game.hints, game.up, game.barred = list(self.hints), set(self.up), set(self.barred)
+        game.hints = list(self.hints)
+        game.up = set(self.up)
+        game.barred = set(self.barred)
         game.apply(action)
         return game
 

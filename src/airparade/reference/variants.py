@@ -135,7 +135,8 @@ def table_of(name: str) -> Table:
 
     cards = [(place, rank) for place in range(len(suits)) for rank in range(1, 6)]
     table = Table([pile_of(theme, suit) for suit in suits])
-    table.clue_starved, table.alternating = theme == "clue starved", theme == "alternating clues"
+    table.clue_starved = theme == "clue starved"
+    table.alternating = theme == "alternating clues"
     for colour in [] if theme == "color mute" else colours:
         table.suit_hints[colour] = {
             it for it in cards if colour_touches(colour, suits[it[0]], it[1])

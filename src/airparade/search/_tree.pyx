@@ -36,7 +36,9 @@ cdef class Tree:
     def __cinit__(self, room, double exploration):
         self.room = checked_int("room", room, 1, 1 << 30) + 1
         self.block = np.zeros((self.room, sizeof(TreeNode)), np.uint8)
-        self.nodes, self.size, self.exploration = <TreeNode*>data_of(self.block), 1, exploration
+        self.nodes = <TreeNode*>data_of(self.block)
+        self.size = 1
+        self.exploration = exploration
         self.begin(0)
 
     def begin(self, walkers):
@@ -46,8 +48,10 @@ cdef class Tree:
     cdef int best_child(self, int parent, ActionMask legal, ActionMask* untried) noexcept:
         """The legal child with the highest bound. Square roots round alike on every platform."""
         cdef const TreeNode* above = &self.nodes[parent]
-        cdef int child = above.first_child, chosen = 0
-        cdef double bound, best = -1
+        cdef int child = above.first_child
+        cdef int chosen = 0
+        cdef double bound
+        cdef double best = -1
         cdef TreeNode* node
         cdef const TreeNode* judged
         untried[0] = legal
@@ -60,7 +64,8 @@ cdef class Tree:
                 bound = judged.total / max(judged.scored, 1)
                 bound += self.exploration * sqrt(sqrt(node.available) / node.visits)
                 if bound > best:
-                    best, chosen = bound, child
+                    best = bound
+                    chosen = child
             child = node.sibling
         return chosen
 
@@ -77,11 +82,14 @@ cdef class Tree:
         """One step for each walker that has a `suggested` move, which is tried first at a young
         node of `seat`, and always made by the others. Returns the actions,
         and who is still in the tree: one that adds a node leaves it."""
-        cdef Py_ssize_t walker, walkers = len(self.walker_array)
-        cdef ActionMask legal, untried = 0
+        cdef Py_ssize_t walker
+        cdef Py_ssize_t walkers = len(self.walker_array)
+        cdef ActionMask legal
+        cdef ActionMask untried = 0
         cdef int child, action
         given = integers(suggested, "suggested", checked_int("states", states.size, walkers, walkers))
-        actions, inside = np.full(walkers, NO_ACTION, np.uint8), np.zeros(walkers, np.bool_)
+        actions = np.full(walkers, NO_ACTION, np.uint8)
+        inside = np.zeros(walkers, np.bool_)
         for walker in range(walkers):
             action = (<int64_t*>data_of(given))[walker]
             legal = states.rules.call.legal_mask(states.rules, states.at(walker))

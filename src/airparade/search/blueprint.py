@@ -80,7 +80,8 @@ class Search:
             raise TypeError(f"value must be callable, not {type(value).__name__}")
         if value is not None and depth is None:
             raise InvalidOption("value needs a depth, the moves after which a rollout stops")
-        self.blueprint, self.value = blueprint, value
+        self.blueprint = blueprint
+        self.value = value
         self.rollouts = _optional("rollouts", rollouts, 0, MAX_ROLLOUTS)
         self.hands = _optional("hands", hands, 1, 1_000_000)
         self.depth = _optional("depth", depth, 0, 1_000_000)
@@ -135,11 +136,14 @@ class Search:
         self, view: View, rng: Rng, reader: Reader, every_move: bool = False
     ) -> list[Estimate]:
         check_turn(view)
-        own, spec = copy.copy(rng), view.game._spec
+        own = copy.copy(rng)
+        spec = view.game._spec
         lineup = self._lineup(view.game)
-        rollouts, hands = spec.search_rollouts, spec.search_hands
+        rollouts = spec.search_rollouts
+        hands = spec.search_hands
         if not lineup.compiled:
-            rollouts, hands = min(rollouts, _SLOW_ROLLOUTS), min(hands, _SLOW_HANDS)
+            rollouts = min(rollouts, _SLOW_ROLLOUTS)
+            hands = min(hands, _SLOW_HANDS)
         usual = lineup._ask(view, own)
         belief = reader.belief(view, lineup, self.hands or hands, self.floor, own.next())
         race = Race([usual, *(action for action in view.legal_actions() if action != usual)])
@@ -199,7 +203,8 @@ class Search:
         crowd.advance(np.tile(actions, len(worlds)))
         crowd.play(self.depth)
         ends = crowd.states()
-        scores, going = ends.score.astype(np.float64), ~ends.done
+        scores = ends.score.astype(np.float64)
+        going = ~ends.done
         if self.value is not None and going.any():
             obs = ends.observations()[going]
             to_come = float_array(self.value(obs), "value's result", (len(obs),))

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from airparade.policy.seats import Player, Policies
 
 MAX_ITERATIONS = 10_000_000
-_FLOOR, _MOST_CHECKED = 0.01, 10_000
+_FLOOR = 0.01
+_MOST_CHECKED = 10_000
 _WAVES, _WIDEST_WAVE = 32, 256  # iterations go down the tree in waves
 
 
@@ -58,7 +59,8 @@ class Ismcts:
 
     def _choose(self, view: View, rng: Rng, reader: Reader) -> int:
         check_turn(view)
-        spec, own = view.game._spec, copy.copy(rng)
+        spec = view.game._spec
+        own = copy.copy(rng)
         lineup = Lineup(view.game, self.rollout or spec.rollout_bot)
         hands = min(spec.search_hands, 64 * self.iterations)
         belief = reader.belief(view, lineup, hands, _FLOOR, own.next())

@@ -29,10 +29,8 @@ class Roles(NamedTuple):
 
     def searching_from(self, view: View) -> tuple[int, ...]:
         endgame = _endgame_began(view) if self.followers and is_endgame(view) else NEVER
-        return tuple(
-            0 if seat in self.leaders else endgame if seat in self.followers else NEVER
-            for seat in range(view.game.players)
-        )
+        first_turns = dict.fromkeys(self.followers, endgame) | dict.fromkeys(self.leaders, 0)
+        return tuple(first_turns.get(seat, NEVER) for seat in range(view.game.players))
 
 
 def is_endgame(view: View) -> bool:
@@ -41,7 +39,8 @@ def is_endgame(view: View) -> bool:
 
 def _endgame_began(view: View) -> int:
     """The first turn with so few cards in the deck."""
-    history, turn = view.history, view.turn
+    history = view.history
+    turn = view.turn
     if view.turns_left is not None:  # the last round draws nothing
         turn -= view.game.players - view.turns_left
     draws = ENDGAME_CARDS + 1 - view.deck_size

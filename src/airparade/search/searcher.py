@@ -50,7 +50,9 @@ class Searcher(Agent):
     def __init__(
         self, search: Callable[[View, Rng, Reader], int], roles: Roles | None = None
     ) -> None:
-        self._search, self._roles, self._reader = search, roles, Reader(roles)
+        self._search = search
+        self._roles = roles
+        self._reader = Reader(roles)
 
     def act(self, view: View, rng: Rng) -> int:
         return self._search(view, rng, self._reader)

@@ -71,7 +71,8 @@ class Tables:
         return room
 
     async def _own_turn(self, request: Request) -> tuple[Room, Data]:
-        room, data = self._room(request), await _json(request)
+        room = self._room(request)
+        data = await _json(request)
         state = room.seating.state
         if field(data, "turn", int) != state.turn or room.seating.bots_turn or state.done:
             raise HTTPException(409, "the game has moved on since this page last saw it")
@@ -96,8 +97,10 @@ class Tables:
         return _reply(room.scene())
 
     async def bot_move(self, request: Request) -> Response:
-        room, data = self._room(request), await _json(request)
-        turn, skipping = field(data, "turn", int), field(data, "skip", bool, False)
+        room = self._room(request)
+        data = await _json(request)
+        turn = field(data, "turn", int)
+        skipping = field(data, "skip", bool, False)
         async with room.thinking:
             while room.seating.bots_turn and turn == room.seating.state.turn:
                 limiter = (

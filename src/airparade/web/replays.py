@@ -30,7 +30,8 @@ class Upload(NamedTuple):
 def read_upload(body: bytes) -> Upload:
     file = io.BytesIO(body)
     file.name = "this file"
-    records, complaints = [], []
+    records = []
+    complaints = []
     for _, outcome in numbered_records(file):
         if not isinstance(outcome, ap.Record):
             complaints.append(str(outcome))

@@ -72,7 +72,8 @@ class Room:
         self.thinking = asyncio.Lock()  # one search at a time for each game
 
     def scene(self) -> Data:
-        seating, view = self.seating, self.seating.view()
+        seating = self.seating
+        view = self.seating.view()
         scene = scene_of(seating.state if view.done else view, seating.names)
         for move, reason in zip(scene["history"], seating.reasons(), strict=True):
             move["reason"] = reason

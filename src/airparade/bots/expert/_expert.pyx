@@ -35,7 +35,8 @@ cdef inline void look_around(const Parade* view, const Agreed* agreed, Scene* sc
     cdef Table* table = &scene.table
     cdef const Rules* rules = table.rules
     cdef Sight* sight = &scene.sight
-    cdef CardSet card, rest = table.playable
+    cdef CardSet card
+    cdef CardSet rest = table.playable
     cdef CardSet unseen = unseen_by_both(rules, view, scene.mover, scene.mover)
     cdef int seat, slot, code
     for seat in range(rules.players):
@@ -72,7 +73,8 @@ cdef inline float expected_loss(const Scene* scene, CardSet cards) noexcept nogi
     cdef const Table* table = &scene.table
     cdef const Weights* weights = table.weights
     cdef CardSet twins = table.needed & ~table.last_copies & ~scene.sight.held
-    cdef int rank, top = ranks(table.rules)
+    cdef int rank
+    cdef int top = ranks(table.rules)
     cdef float loss = (weights.twin_playable * popcount(cards & twins & table.playable)
                        + weights.twin_soon * popcount(cards & twins & scene.sight.soon))
     cdef CardSet some
@@ -93,8 +95,10 @@ cdef inline Choice best_play(const Scene* scene, const Parade* view) noexcept no
     cdef const Rules* rules = table.rules
     cdef const Weights* weights = table.weights
     cdef Choice best = Choice(play(rules, scene.own.slots - 1), 0, -500)
-    cdef CardSet cards, promised = 0
-    cdef float worth, chance, miss = weights.boom if booms(rules, view) > 2 else weights.last_boom
+    cdef CardSet cards
+    cdef CardSet promised = 0
+    cdef float worth, chance
+    cdef float miss = weights.boom if booms(rules, view) > 2 else weights.last_boom
     cdef int slot, seat
     cdef bint last_turn = deck_size(rules, view) == 0
     miss *= 1 - weights.boom_late * (1 - scene.sight.deck_share)
@@ -129,9 +133,11 @@ cdef inline Choice best_play(const Scene* scene, const Parade* view) noexcept no
 cdef inline Choice best_discard(const Scene* scene, const Parade* view) noexcept nogil:
     cdef const Table* table = &scene.table
     cdef const Weights* weights = table.weights
-    cdef int slot = chop_of(&scene.own), useless = slots_in(&scene.own, ~table.needed)
+    cdef int slot = chop_of(&scene.own)
+    cdef int useless = slots_in(&scene.own, ~table.needed)
     cdef int other
-    cdef float loss = 0, hurry = 0
+    cdef float loss = 0
+    cdef float hurry = 0
     if useless:
         slot = lowest_index(useless)
     elif slot == scene.own.slots:
@@ -139,7 +145,8 @@ cdef inline Choice best_discard(const Scene* scene, const Parade* view) noexcept
         for other in range(scene.own.slots):
             hurry = expected_loss(scene, scene.own.could[other])
             if hurry < loss:
-                slot, loss = other, hurry
+                slot = other
+                loss = hurry
     hurry = (0 if scene.pace > 5 else weights.pace_5 if scene.pace > 3
              else (&weights.pace_0)[max(scene.pace, 0)])
     if not scene.sight.held & table.playable:
@@ -161,7 +168,8 @@ cdef inline Choice best_hint(Scene* scene, const Parade* view) noexcept nogil:
     cdef float share = 1
     cdef int ahead, seat, other
     for ahead in range(1, rules.players):
-        seat, scene.sight.promised = seat_after(rules, scene.mover, ahead), 0
+        seat = seat_after(rules, scene.mover, ahead)
+        scene.sight.promised = 0
         for other in range(rules.players):
             scene.sight.promised |= scene.promised[other] & all_if(other != seat)
         weigh_hints(&scene.table, &scene.sight, view, seat, ahead, &scene.hands[seat],
@@ -201,7 +209,8 @@ cdef int decide(const Rules* rules, const void* seen, void* memory, Random* rng,
     scene.mover = player(rules, view)
     read_table(rules, weights, view, &scene.table)
     look_around(view, <const Agreed*>memory, &scene)
-    cdef Choice other, best = best_play(&scene, view)
+    cdef Choice other
+    cdef Choice best = best_play(&scene, view)
     cdef bint is_sure = best.is_safe
     cdef Choice discarding = best_discard(&scene, view)
     if may_raise_alarm(&scene.table, view, &scene.hands[scene.mover]):
@@ -225,8 +234,11 @@ cdef class Expert(Bot):
     cdef Weights weights
 
     def __cinit__(self):
-        self.name, self.game_kind, self.uniform = "expert", PARADE, NOT_UNIFORM
-        self.weights, self.plain_only = TUNED, True
+        self.name = "expert"
+        self.game_kind = PARADE
+        self.uniform = NOT_UNIFORM
+        self.weights = TUNED
+        self.plain_only = True
         self.policy = CompiledPolicy(decide, observe, NULL, &self.weights, sizeof(Agreed), True)
 
     def __init__(self, **parameters):

@@ -50,8 +50,10 @@ cdef inline CardSet narrowed(CardSet cards, CardSet wanted) noexcept nogil:
 
 cdef inline void read_table(const Rules* rules, const Weights* weights, const Parade* view,
                             Table* table) noexcept nogil:
-    table.rules, table.weights = rules, weights
-    table.live, table.playable = in_play(rules, view), playable_cards(view)
+    table.rules = rules
+    table.weights = weights
+    table.live = in_play(rules, view)
+    table.playable = playable_cards(view)
     table.needed = needed_cards(rules, view)
     table.last_copies = last_copy_cards(rules, view, table.needed)
     table.worth_saving = table.last_copies | table.needed & cards_of_rank(rules, 2)
@@ -62,7 +64,8 @@ cdef inline void read_hand(const Table* table, const Parade* view, const Agreed*
     """With `before`, as it was before that hint."""
     cdef CardSet cards
     cdef int slot
-    hand.slots, hand.kept = cards_held(table.rules, view, seat), agreed.kept[seat]
+    hand.slots = cards_held(table.rules, view, seat)
+    hand.kept = agreed.kept[seat]
     for slot in range(hand.slots):
         cards = (possible_cards_before(table.rules, before, slot) if before
                  else possible_cards(table.rules, view, seat, slot))
@@ -73,16 +76,19 @@ cdef inline void read_hand(const Table* table, const Parade* view, const Agreed*
 
 cdef inline void find_queue(Table* table, const Reading* hands) noexcept nogil:
     """Follow each pile through the cards that everybody can name."""
-    cdef CardSet cards, named = 0
+    cdef CardSet cards
+    cdef CardSet named = 0
     cdef int seat, code
     cdef SlotSet kept
     for seat in range(table.rules.players):
         kept = hands[seat].kept
         while kept:
-            cards, kept = hands[seat].could[lowest_index(kept)], kept & (kept - 1)
+            cards = hands[seat].could[lowest_index(kept)]
+            kept = kept & (kept - 1)
             named |= cards & all_if(
                 surely_in(cards, cards_like(table.rules, lowest_code(table.rules, cards))))
-    table.claimed, table.next = 0, table.playable
+    table.claimed = 0
+    table.next = table.playable
     while table.next & named:
         code = lowest_code(table.rules, table.next & named)
         table.claimed |= cards_like(table.rules, code)
@@ -90,7 +96,8 @@ cdef inline void find_queue(Table* table, const Reading* hands) noexcept nogil:
 
 
 cdef inline SlotSet slots_in(const Reading* hand, CardSet wanted) noexcept nogil:
-    cdef int slot, found = 0
+    cdef int slot
+    cdef int found = 0
     for slot in range(hand.slots):
         found |= surely_in(hand.could[slot], wanted) << slot
     return found
@@ -115,8 +122,11 @@ cdef inline Context context_of(const Table* table, const Reading* hand) noexcept
 cdef inline int hear(const Table* table, const Context* context, int hint, SlotSet touched,
                      Reading* hand) noexcept nogil:
     """Apply a hint's plain words and then its meaning. The slot that it is about, or -1."""
-    cdef CardSet cards, hinted = cards_touched(table.rules, hint)
-    cdef int slot, coming = 0, hopeful = 0
+    cdef CardSet cards
+    cdef CardSet hinted = cards_touched(table.rules, hint)
+    cdef int slot
+    cdef int coming = 0
+    cdef int hopeful = 0
     cdef SlotSet fresh = touched & ~hand.kept
     for slot in range(hand.slots):
         cards = hand.could[slot] = hand.could[slot] & (hinted ^ ~all_if(touched >> slot & 1))

@@ -65,17 +65,20 @@ cdef inline void find_stakes(const Table* table, const Sight* sight, const Parad
     cdef int slot, code
     cdef CardSet card
     for slot in range(slots):
-        stake, code = &stakes[slot], code_at(view, seat, slot)
+        stake = &stakes[slot]
+        code = code_at(view, seat, slot)
         card = stake.card = cards_like(table.rules, code)
         stake.loss = loss_of(table, sight, code)
         stake.of_play = (weights.low_rank * (3 - rank_of(code)) + weights.opens_next
                          * ((cards_after(table.rules, code) & sight.held) != 0))
         stake.of_keeping = weights.touches_last_copy * ((card & table.last_copies) != 0)
         if not card & table.needed or card & sight.promised:
-            stake.knowing, stake.of_knowing = ~table.needed, weights.suspects_useless
+            stake.knowing = ~table.needed
+            stake.of_knowing = weights.suspects_useless
             stake.of_keeping = -weights.touches_useless
         elif card & table.playable:
-            stake.knowing, stake.of_knowing = table.playable, weights.knows_playable
+            stake.knowing = table.playable
+            stake.of_knowing = weights.knows_playable
         else:
             stake.knowing = card
             stake.of_knowing = (weights.knows_soon if card & sight.soon else weights.knows_needed)
@@ -87,8 +90,12 @@ cdef inline void find_stakes(const Table* table, const Sight* sight, const Parad
 cdef inline float prospect_of(const Table* table, const Sight* sight, const Reading* hand,
                               const Stake* stakes, bint spent) noexcept nogil:
     cdef const Weights* weights = table.weights
-    cdef CardSet cards, card, taken = sight.promised
-    cdef int slot, coming = 0, useless = 0, misread = 0
+    cdef CardSet cards, card
+    cdef CardSet taken = sight.promised
+    cdef int slot
+    cdef int coming = 0
+    cdef int useless = 0
+    cdef int misread = 0
     cdef bint plays = False
     cdef float worth = 0
     for slot in range(hand.slots):
@@ -100,7 +107,8 @@ cdef inline float prospect_of(const Table* table, const Sight* sight, const Read
                   + stakes[slot].of_keeping * ((hand.kept & ~useless) >> slot & 1))
     worth -= weights.misread * misread
     while coming:
-        slot, coming = lowest_index(coming), coming & (coming - 1)
+        slot = lowest_index(coming)
+        coming = coming & (coming - 1)
         card = stakes[slot].card
         if not card & (table.next | table.claimed):
             worth -= weights.misplay
@@ -108,12 +116,14 @@ cdef inline float prospect_of(const Table* table, const Sight* sight, const Read
             worth -= weights.duplicate
         elif surely_in(hand.could[slot], table.playable):
             worth += stakes[slot].of_play + (weights.further_play if plays else weights.first_play)
-            plays, taken = True, taken | card
+            plays = True
+            taken = taken | card
         else:
             worth += stakes[slot].of_play + weights.queued_play
             taken |= card
     cdef int spare = ~hand.kept & ~useless
-    cdef int chop = lowest_index(spare), second = lowest_index(spare & (spare - 1))
+    cdef int chop = lowest_index(spare)
+    cdef int second = lowest_index(spare & (spare - 1))
     cdef float later = weights.loss_without_tokens * spent
     if plays:
         worth -= (weights.loss_later + later) * stakes[chop].loss * (useless == 0)
@@ -132,16 +142,19 @@ cdef inline void weigh_hints(const Table* table, const Sight* sight, const Parad
     cdef Stake stakes[MAX_SLOTS + 2]
     cdef Context context = context_of(table, hand)
     cdef Reading heard
-    cdef int index, slot, hint, code, values = 0
+    cdef int index, slot, hint, code
+    cdef int values = 0
     find_stakes(table, sight, view, seat, hand.slots, stakes)
-    cdef float worth, before = prospect_of(table, sight, hand, stakes, False)
+    cdef float worth
+    cdef float before = prospect_of(table, sight, hand, stakes, False)
     for slot in range(hand.slots):
         code = code_at(view, seat, slot)
         values |= 1 << suit_of(code) | 1 << (suits(rules) + rank_of(code) - 1)
     if switches(rules) & EMPTY_HINTS:
         values = (1 << (suits(rules) + ranks(rules))) - 1
     while values:
-        index, values = lowest_index(values), values & (values - 1)
+        index = lowest_index(values)
+        values = values & (values - 1)
         hint = (hint_suit(rules, ahead, index) if index < suits(rules)
                 else hint_rank(rules, ahead, index - suits(rules)))
         heard = hand[0]
@@ -152,4 +165,5 @@ cdef inline void weigh_hints(const Table* table, const Sight* sight, const Parad
             worth = prospect_of(table, sight, &heard, stakes, sight.last_token) - before
             worth *= share if worth > 0 else 1
         if worth > best.worth:
-            best.action, best.worth = hint, worth
+            best.action = hint
+            best.worth = worth

@@ -18,7 +18,7 @@ from airparade.engine.bits cimport (
     gather_bytes, has, low_bits, lowest_index, pop_lowest, popcount, select,
 )
 from airparade.engine.games cimport view_before
-from airparade.engine.parade.cards cimport discard_action, play_action
+from airparade.engine.parade.cards cimport EVERY_SUIT, discard_action, play_action
 from airparade.engine.parade.moves cimport matching_slots
 from airparade.engine.parade.position cimport Parade, deck_size
 from airparade.engine.policy cimport NOT_UNIFORM, CompiledPolicy
@@ -28,6 +28,7 @@ from airparade.engine.rules cimport (
 )
 from airparade.engine.sets cimport ActionMask, IdentitySet, SlotBytes, SlotSet
 from airparade.policy._bot cimport Bot
+
 
 assert memo_has_room()
 
@@ -43,7 +44,8 @@ cdef struct Private:
 cdef int sum_in_sight(Memo* memo, Common* common, const Parade* view, int modulus) noexcept nogil:
     """Interview the hands that both the viewer and the mover see, and add up their numbers."""
     cdef IdentitySet cards[MAX_SLOTS]
-    cdef int seat, slot, total = 0
+    cdef int seat, slot
+    cdef int total = 0
     for seat in range(common.rules.players):
         if seat != view.turn.player and seat != view.turn.viewer:
             for slot in range(MAX_SLOTS):
@@ -111,7 +113,9 @@ cdef int observe(const Rules* rules, const Move* move, const void* after, void* 
 
 cdef void find_private(const Common* common, const Parade* view, Private* own) noexcept nogil:
     cdef int seat, slot
-    own.pool, own.in_sight, own.slots = common.live, 0, common.slots[view.turn.viewer]
+    own.pool = common.live
+    own.in_sight = 0
+    own.slots = common.slots[view.turn.viewer]
     for seat in range(common.rules.players):
         for slot in range(common.slots[seat]):
             take(&own.pool, card_at(common.rules, view, seat, slot))
@@ -121,8 +125,9 @@ cdef void find_private(const Common* common, const Parade* view, Private* own) n
 
 
 cdef float mean_rank(const Common* common, IdentitySet could) noexcept nogil:
-    cdef IdentitySet ones = common.rules.first_identities[63]
-    cdef int rank, total = 0
+    cdef IdentitySet ones = common.rules.first_identities[EVERY_SUIT]
+    cdef int rank
+    cdef int total = 0
     for rank in range(common.rules.ranks):
         total += (rank + 1) * popcount(could & ones << rank)
     return total / <float>max(popcount(could), 1)
@@ -130,9 +135,11 @@ cdef float mean_rank(const Common* common, IdentitySet could) noexcept nogil:
 
 cdef int sure_play(const Common* common, const Parade* view, const Private* own) noexcept nogil:
     """Low cards go first, and those that a partner waits for; those that one also holds wait."""
-    cdef IdentitySet not_tops = ~(common.rules.first_identities[63] << (common.rules.ranks - 1))
-    cdef float worth, best = -1000
-    cdef int slot, chosen = -1
+    cdef IdentitySet not_tops = ~(common.rules.first_identities[EVERY_SUIT] << (common.rules.ranks - 1))
+    cdef float worth
+    cdef float best = -1000
+    cdef int slot
+    cdef int chosen = -1
     cdef IdentitySet could
     for slot in range(own.slots):
         could = own.could[slot]
@@ -143,25 +150,29 @@ cdef int sure_play(const Common* common, const Parade* view, const Private* own)
                  + 0.55 * chance(&own.pool, could, common.last_copies)
                  - 1.5 * chance(&own.pool, could, own.in_sight))
         if worth > best:
-            best, chosen = worth, slot
+            best = worth
+            chosen = slot
     return chosen
 
 
 cdef int best_bet(const Common* common, const Private* own, float least,
                   float cost_of_needed) noexcept nogil:
     cdef float worth
-    cdef int slot, chosen = -1
+    cdef int slot
+    cdef int chosen = -1
     for slot in range(own.slots):
         worth = (chance(&own.pool, own.could[slot], common.playable) - cost_of_needed
                  * chance(&own.pool, own.could[slot], common.needed & ~common.playable))
         if worth > least:
-            least, chosen = worth, slot
+            least = worth
+            chosen = slot
     return chosen
 
 
 cdef int safest_discard(const Common* common, const Private* own, float* risk) noexcept nogil:
     cdef float loss
-    cdef int slot, chosen = 0
+    cdef int slot
+    cdef int chosen = 0
     cdef IdentitySet could, lost
     risk[0] = 1000
     for slot in range(own.slots):
@@ -173,15 +184,17 @@ cdef int safest_discard(const Common* common, const Private* own, float* risk) n
                 * (0.07 + 0.11 * (5 - mean_rank(common, could & lost & ~common.last_copies)))
                 + 0.06 * chance(&own.pool, could, common.playable))
         if loss < risk[0]:
-            risk[0], chosen = loss, slot
+            risk[0] = loss
+            chosen = slot
     return chosen
 
 
 cdef float news_in(const Common* common, const Parade* view, const Action* hint) noexcept nogil:
     """How much a hint tells its target in plain words, beyond its number."""
     cdef const Rules* rules = common.rules
-    cdef int slot, seat = rules.seat_at[view.turn.player + hint.ahead]
-    cdef IdentitySet hinted = rules.first_identities[63] << hint.value
+    cdef int slot
+    cdef int seat = rules.seat_at[view.turn.player + hint.ahead]
+    cdef IdentitySet hinted = rules.first_identities[EVERY_SUIT] << hint.value
     if hint.kind == HINT_SUIT:
         hinted = low_bits(rules.ranks) << (hint.value * rules.ranks)
     cdef IdentitySet could, after
@@ -205,8 +218,10 @@ cdef int coded_hint(Memo* memo, Common* common, const Parade* view) noexcept nog
     cdef const Alphabet* alphabet = alphabet_of(memo)
     cdef ActionMask hints = view.hintable
     cdef SlotBytes cards
-    cdef float news, best = -1
-    cdef int action, chosen = -1
+    cdef float news
+    cdef float best = -1
+    cdef int action
+    cdef int chosen = -1
     cdef int number = sum_in_sight(memo, common, view, alphabet.modulus)
     while hints:
         action = pop_lowest(&hints)
@@ -215,12 +230,14 @@ cdef int coded_hint(Memo* memo, Common* common, const Parade* view) noexcept nog
         if number_of(alphabet, hint, gather_bytes(matching_slots(cards, hint))) == number:
             news = news_in(common, view, hint)
             if news > best:
-                best, chosen = news, action
+                best = news
+                chosen = action
     return chosen
 
 
 cdef int partners_with_plays(const Common* common, const Parade* view, bint unaware) noexcept nogil:
-    cdef int seat, slot, count = 0
+    cdef int seat, slot
+    cdef int count = 0
     cdef IdentitySet cards
     for seat in range(common.rules.players):
         cards = 0
@@ -292,7 +309,8 @@ cdef class Hat(Bot):
 
     def __cinit__(self):
         self.name = "hat"
-        self.game_kind, self.plain_only = PARADE, True
+        self.game_kind = PARADE
+        self.plain_only = True
         self.policy = CompiledPolicy(decide, observe, NULL, NULL, sizeof(Notes), False)
         self.uniform = NOT_UNIFORM
 

@@ -8,6 +8,7 @@ from airparade.engine.parade.position cimport Parade, code_at, hand_length, slot
 from airparade.engine.parade.view cimport in_play, needed_cards
 from airparade.engine.rules cimport MAX_SLOTS, Rules
 from airparade.engine.sets cimport CardSet, IdentitySet, SlotSet
+from airparade.native cimport MAX_PARADE_SEATS
 
 
 # The identities of which at least one, two and three copies are left.
@@ -20,8 +21,8 @@ cdef struct Common:
     IdentitySet playable, needed, last_copies
     Pool live          # in the hands and the deck
     Pool free          # the same, less the cards that everybody knows
-    int slots[6]
-    IdentitySet could[6][MAX_SLOTS]
+    int slots[MAX_PARADE_SEATS]
+    IdentitySet could[MAX_PARADE_SEATS][MAX_SLOTS]
 
 
 cdef inline bint is_single(IdentitySet members) noexcept nogil:
@@ -55,7 +56,8 @@ cdef inline IdentitySet card_at(const Rules* rules, const Parade* view, int seat
 cdef inline void eliminate(Pool* pool, IdentitySet* could, int count) noexcept nogil:
     """Take each known card out of the pool, and out of the other cards' options, until settled."""
     cdef u64 counted = 0
-    cdef IdentitySet left = ~pool.one, options
+    cdef IdentitySet options
+    cdef IdentitySet left = ~pool.one
     cdef int at
     # Another round can narrow a card only if this one has used up an identity.
     while left != pool.one:
@@ -71,7 +73,8 @@ cdef inline void eliminate(Pool* pool, IdentitySet* could, int count) noexcept n
 
 cdef inline void find_common(const Rules* rules, const Parade* view, const Notes* ruled_out,
                              Common* common) noexcept nogil:
-    cdef CardSet live = in_play(rules, view), wanted = needed_cards(rules, view)
+    cdef CardSet live = in_play(rules, view)
+    cdef CardSet wanted = needed_cards(rules, view)
     # An identity's live copies are neighbours, since discards fill it from below.
     cdef CardSet pairs = live & live >> 1 & ~rules.top_copies
     cdef IdentitySet hinted
@@ -104,7 +107,8 @@ cdef inline bint knows_one_of(const IdentitySet* could, int slots,
 cdef inline SlotSet useless_slots(const IdentitySet* could, int slots,
                                   IdentitySet wanted) noexcept nogil:
     """The slots that are not needed, or that repeat another, as bits."""
-    cdef int slot, other, found = 0
+    cdef int slot, other
+    cdef int found = 0
     for slot in range(slots):
         found |= (not could[slot] & wanted) << slot
         for other in range(slot):

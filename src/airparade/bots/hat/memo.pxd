@@ -10,6 +10,7 @@ from airparade.engine.bits cimport u64
 from airparade.engine.parade.position cimport Parade
 from airparade.engine.rules cimport MAX_SLOTS, Rules
 from airparade.engine.sets cimport CardSet, IdentitySet, SlotBytes
+from airparade.native cimport MAX_PARADE_SEATS
 
 # What this thread last worked out from common knowledge.
 #
@@ -28,13 +29,13 @@ cdef struct Interview:
 cdef struct Memo:
     u64 fingerprint
     CardSet discards, played
-    SlotBytes known[6][2]
+    SlotBytes known[MAX_PARADE_SEATS][2]
     Notes ruled_out
     int mover
     bint has_alphabet
     Common common
     Alphabet alphabet
-    Interview interviews[6]
+    Interview interviews[MAX_PARADE_SEATS]
 
 
 cdef extern from * nogil:
@@ -66,8 +67,12 @@ cdef inline Memo* memo_for(const Rules* rules, const Parade* view, const Notes* 
             changed |= memo.known[seat][kind] ^ view.hands[seat].known[kind]
             memo.known[seat][kind] = view.hands[seat].known[kind]
     if changed or memcmp(&memo.ruled_out, ruled_out, rules.players * sizeof(ruled_out.of[0])):
-        memo.fingerprint, memo.discards, memo.played = rules.fingerprint, view.discards, view.played
-        memo.ruled_out, memo.mover, memo.has_alphabet = ruled_out[0], view.turn.player, False
+        memo.fingerprint = rules.fingerprint
+        memo.discards = view.discards
+        memo.played = view.played
+        memo.ruled_out = ruled_out[0]
+        memo.mover = view.turn.player
+        memo.has_alphabet = False
         for seat in range(rules.players):
             memo.interviews[seat].modulus = 0
         find_common(rules, view, ruled_out, &memo.common)

@@ -32,7 +32,8 @@ cdef inline Question find_one_of(const Common* common, const IdentitySet* could,
     for. The unlikeliest goes first, since every "no" on the way is worth knowing too."""
     cdef float chances[MAX_SLOTS]
     cdef int order[MAX_SLOTS]
-    cdef int slot, at, count = 0
+    cdef int slot, at
+    cdef int count = 0
     for slot in range(slots):
         chances[slot] = chance(&common.free, could[slot], wanted)
         if could[slot] & wanted:
@@ -53,8 +54,10 @@ cdef inline Question find_one_of(const Common* common, const IdentitySet* could,
 cdef inline Question identify(const Common* common, const IdentitySet* could, int slots,
                               int numbers) noexcept nogil:
     """Halve the options of the card that is most worth knowing. Useless cards count as one."""
-    cdef float worth, best = -1000
-    cdef int slot, chosen = -1
+    cdef float worth
+    cdef float best = -1000
+    cdef int slot
+    cdef int chosen = -1
     cdef IdentitySet soon = common.needed & common.playable << 1
     for slot in range(slots):
         if could[slot] & common.needed and not is_single(could[slot]):
@@ -64,11 +67,14 @@ cdef inline Question identify(const Common* common, const IdentitySet* could, in
                      - 0.015 * popcount(could[slot] & common.needed)
                      - 1.0 * (not could[slot] & ~common.playable))
             if worth > best:
-                best, chosen = worth, slot
+                best = worth
+                chosen = slot
     if chosen < 0:
         return Question(0, 0, 0)
-    cdef IdentitySet options = could[chosen], useful = could[chosen] & common.needed
-    cdef IdentitySet half = 0, rest = useful
+    cdef IdentitySet options = could[chosen]
+    cdef IdentitySet useful = could[chosen] & common.needed
+    cdef IdentitySet half = 0
+    cdef IdentitySet rest = useful
     cdef int kinds = popcount(useful) + (useful != options)
     cdef int in_half = 1
     cdef float odds = chance(&common.free, options, common.playable)
@@ -110,7 +116,8 @@ cdef inline Numbers interview(const Common* common, IdentitySet* could, int slot
     """Narrow `could` by the answers. They come from the cards, or if those are NULL from the
     number. Returns the numbers that give these answers; a hand stands for the lowest."""
     cdef Question question
-    cdef int low = 0, numbers = modulus
+    cdef int low = 0
+    cdef int numbers = modulus
     cdef bint yes
     while numbers > 1:
         question = next_question(common, could, slots, numbers)

@@ -8,15 +8,16 @@
 from airparade.bots.hat.knowledge cimport Common, is_single
 from airparade.engine.bits cimport has, low_bits, popcount
 from airparade.engine.parade.cards cimport RANKS, SUITS
-from airparade.engine.rules cimport HINT_SUIT, MAX_SLOTS, Action, Rules
+from airparade.engine.rules cimport HINT_SUIT, MAX_SLOTS, MAX_SUITS, Action, Rules
 from airparade.engine.sets cimport IdentitySet, SlotSet
+from airparade.native cimport MAX_PARADE_SEATS
 
 
 # The classes of the suit hints, or of the rank hints, to one player.
 cdef struct Classes:
     int count
     bint by_value      # else by whether the hint touches the focus
-    int of_value[6]
+    int of_value[MAX_SUITS]
 
 
 cdef struct Channel:
@@ -26,12 +27,13 @@ cdef struct Channel:
 
 cdef struct Alphabet:
     int modulus
-    Channel channels[6]    # by seats from the hinter
+    Channel channels[MAX_PARADE_SEATS]    # by seats from the hinter
 
 
 cdef inline int values_of(const Rules* rules, IdentitySet could, int kind) noexcept nogil:
     """The suits, or the ranks, among some identities."""
-    cdef int suit, ranks, found = 0
+    cdef int suit, ranks
+    cdef int found = 0
     for suit in range(rules.suits):
         ranks = (could >> (suit * rules.ranks)) & low_bits(rules.ranks)
         found |= ranks if kind == RANKS else (ranks != 0) << suit
@@ -42,7 +44,10 @@ cdef inline void find_classes(const Common* common, int seat, int kind,
                               Classes* classes) noexcept nogil:
     cdef const Rules* rules = common.rules
     cdef int values[MAX_SLOTS]
-    cdef int slot, size, value, taken = 0, shared = -1, sizes = 0
+    cdef int slot, size, value
+    cdef int taken = 0
+    cdef int shared = -1
+    cdef int sizes = 0
     cdef int count = rules.suits if kind == SUITS else rules.ranks
     classes.by_value = True
     if rules.empty_hints:
@@ -75,7 +80,9 @@ cdef inline void find_classes(const Common* common, int seat, int kind,
 
 cdef inline int find_focus(const Common* common, int seat) noexcept nogil:
     """The card that a hint would do the most good to touch."""
-    cdef int slot, worth, best = 0, focus = 0
+    cdef int slot, worth
+    cdef int best = 0
+    cdef int focus = 0
     cdef IdentitySet could
     for slot in range(common.slots[seat]):
         could = common.could[seat][slot]
@@ -84,7 +91,8 @@ cdef inline int find_focus(const Common* common, int seat) noexcept nogil:
             worth = (3 - is_single(values_of(common.rules, could, SUITS))
                      - is_single(values_of(common.rules, could, RANKS)))
         if worth >= best:
-            best, focus = worth, slot
+            best = worth
+            focus = slot
     return focus
 
 
@@ -93,7 +101,8 @@ cdef inline void find_alphabet(const Common* common, int hinter, Alphabet* alpha
     cdef int seats, seat
     alphabet.modulus = 0
     for seats in range(1, common.rules.players):
-        seat, channel = common.rules.seat_at[hinter + seats], &alphabet.channels[seats]
+        seat = common.rules.seat_at[hinter + seats]
+        channel = &alphabet.channels[seats]
         find_classes(common, seat, SUITS, &channel.kinds[SUITS])
         find_classes(common, seat, RANKS, &channel.kinds[RANKS])
         channel.focus = find_focus(common, seat)

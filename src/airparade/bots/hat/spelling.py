@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from airparade._objects.rng import Rng
     from airparade._objects.view import View
 
-PASS, REJECT = 0, 8
+PASS = 0
+REJECT = 8
 
 
 class Part(NamedTuple):
@@ -33,7 +34,8 @@ class Part(NamedTuple):
 
     def choices(self, made: list[int]) -> list[tuple[int, int]]:
         """After these moves, each that may come next, with the number of ways to go on from it."""
-        left, later = [it for it in self.offers if it not in made], self.duties[len(made) + 1 :]
+        left = [it for it in self.offers if it not in made]
+        later = self.duties[len(made) + 1 :]
         found = [] if self.duties[len(made)] else [(PASS, _ways(len(left), sum(later), len(later)))]
         return found + [(it, _ways(len(left) - 1, sum(later), len(later))) for it in left]
 
@@ -68,7 +70,8 @@ def _ways(offers: int, duties: int, rounds: int) -> int:
 @functools.lru_cache(maxsize=32)
 def _parts(game: Game) -> list[Part]:
     """The shortest schedule in which every seat can say its part."""
-    players, seats = game.players, range(game.players)
+    players = game.players
+    seats = range(game.players)
     offers: list[tuple[int, ...]] = []
     state = game.new(0)
     for _ in seats:
@@ -82,7 +85,8 @@ def _parts(game: Game) -> list[Part]:
         return _ways(len(offers[seat]), duties, rounds) >= needs[seat]
 
     for rounds in itertools.count(1):
-        duties, last = [[False] * rounds for _ in seats], -1
+        duties = [[False] * rounds for _ in seats]
+        last = -1
         while last < players * (rounds - 1):
             reach = range(min(last + players, players * rounds - 1), last, -1)
             able = [
@@ -101,7 +105,8 @@ def _parts(game: Game) -> list[Part]:
 @functools.lru_cache(maxsize=1024)
 def _plan(game: Game, spelled: tuple[int, ...]) -> tuple[int, ...]:
     """The whole game that follows a finished spelling; empty if that stands for no deal."""
-    said, cards = [it for it in spelled if it != REJECT], game.cards
+    said = [it for it in spelled if it != REJECT]
+    cards = game.cards
     hands = {}
     for seat, part in enumerate(_parts(game)):
         number = part.number(said[seat :: game.players])
@@ -131,11 +136,14 @@ class Speller:
 
 def _agreed_move(view: View) -> int:
     """-1 if the game has left the agreement."""
-    game, actions, parts = view.game, tuple(view.actions), _parts(view.game)
+    game = view.game
+    actions = tuple(view.actions)
+    parts = _parts(view.game)
     limit = game.options["rejections"]
     if limit is not None and limit < sum(len(part.offers) for part in parts):
         return -1
-    length, said = game.players * len(parts[0].duties), 0
+    length = game.players * len(parts[0].duties)
+    said = 0
     for turn, action in enumerate(actions):
         if said == length and action != REJECT:
             return _next_in(_plan(game, actions[:turn]), actions)
@@ -146,7 +154,8 @@ def _agreed_move(view: View) -> int:
         return REJECT
     if said == length:
         return _next_in(_plan(game, actions), actions)
-    part, number = parts[view.player], 0
+    part = parts[view.player]
+    number = 0
     for card in reversed([card for seat in part.tells for card in view.visible_hands[seat]]):
         number = number * len(game.cards) + game.card(card or 0).identity
     return part.spelling(number)[said // game.players]

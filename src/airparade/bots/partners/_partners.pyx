@@ -36,7 +36,8 @@ cdef double chance(const Rules* rules, const void* view, const void* memory, int
                    const void* parameters) noexcept nogil:
     cdef Options options = options_at(rules, view, <const Rule*>parameters)
     cdef ActionMask legal = legal_mask(rules, <const Parade*>view)
-    cdef int at, found = 0
+    cdef int at
+    cdef int found = 0
     if options.count == 0:
         return (legal >> action & 1) / <double>popcount(legal)
     for at in range(options.count):
@@ -51,7 +52,9 @@ cdef class Partner(Bot):
     cdef int count
 
     def __cinit__(self):
-        self.game_kind, self.uniform, self.plain_only = PARADE, NOT_UNIFORM, True
+        self.game_kind = PARADE
+        self.uniform = NOT_UNIFORM
+        self.plain_only = True
         self.policy = CompiledPolicy(decide, NULL, chance, <void*>self.rules, 0, False)
 
     cdef void add_rule(self, Rule rule) noexcept:

@@ -48,14 +48,17 @@ cdef inline int sure_slot(const Table* table, CardSet wanted) noexcept nogil:
 
 cdef inline int likely_slot(const Table* table, CardSet wanted, int percent) noexcept nogil:
     """The slot likeliest to be wanted, counting the cards in sight, if it is likely enough."""
-    cdef int slot, best = -1
-    cdef double chance, highest = -1
+    cdef int slot
+    cdef int best = -1
+    cdef double chance
+    cdef double highest = -1
     cdef CardSet cards
     for slot in range(table.slots):
         cards = table.unseen & possible_cards(table.rules, table.view, table.mover, slot)
         chance = 100 * popcount(cards & wanted) / <double>popcount(cards)
         if chance > highest:
-            best, highest = slot, chance
+            best = slot
+            highest = chance
     return best if highest >= percent else -1
 
 
@@ -135,7 +138,8 @@ cdef inline void tell_about(const Table* table, CardSet cards, int first_kind, i
     for ahead in range(1, min(seats, seats_to_tell(table)) + 1):
         seat = seat_after(table.rules, table.mover, ahead)
         for slot in range(cards_held(table.rules, table.view, seat)):
-            code, kind = code_at(table.view, seat, slot), first_kind
+            code = code_at(table.view, seat, slot)
+            kind = first_kind
             if slots_named(table.view, seat, kind) >> slot & 1:
                 kind = HINT_SUIT + HINT_RANK - kind
             if (cards_like(table.rules, code) & cards
@@ -157,7 +161,8 @@ cdef inline void tell_unknown(const Table* table, Options* options) noexcept nog
 
 
 cdef inline void tell_randomly(const Table* table, Options* options) noexcept nogil:
-    cdef int slot, seat = seat_after(table.rules, table.mover, 1)
+    cdef int slot
+    cdef int seat = seat_after(table.rules, table.mover, 1)
     for slot in range(cards_held(table.rules, table.view, seat) if seats_to_tell(table) else 0):
         add(options, hint_about(table, 1, code_at(table.view, seat, slot), HINT_SUIT))
         add(options, hint_about(table, 1, code_at(table.view, seat, slot), HINT_RANK))
@@ -165,7 +170,9 @@ cdef inline void tell_randomly(const Table* table, Options* options) noexcept no
 
 cdef inline int kind_that_frees(const Table* table, int code, int told) noexcept nogil:
     """The kind of hint that would show a card to be played already, or -1."""
-    cdef int suit, height = pile(table.rules, table.view, suit_of(code)), lowest = height
+    cdef int suit
+    cdef int height = pile(table.rules, table.view, suit_of(code))
+    cdef int lowest = height
     for suit in range(suits(table.rules)):
         lowest = min(lowest, pile(table.rules, table.view, suit))
     if rank_of(code) > height:
@@ -191,7 +198,8 @@ cdef inline void tell_dispensable(const Table* table, Options* options) noexcept
 
 cdef inline void tell_most_information(const Table* table, Options* options) noexcept nogil:
     """The hint that names the most that was not named before."""
-    cdef int ahead, seat, slot, kind, hint, most = 0
+    cdef int ahead, seat, slot, kind, hint
+    cdef int most = 0
     cdef SlotSet news
     for ahead in range(1, seats_to_tell(table) + 1):
         seat = seat_after(table.rules, table.mover, ahead)
@@ -201,4 +209,6 @@ cdef inline void tell_most_information(const Table* table, Options* options) noe
                 news = (slots_touched(table.rules, table.view, seat, hint)
                         & ~slots_named(table.view, seat, kind))
                 if popcount(news) > most:
-                    most, options.count, options.actions[0] = popcount(news), 1, hint
+                    most = popcount(news)
+                    options.count = 1
+                    options.actions[0] = hint

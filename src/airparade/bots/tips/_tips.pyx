@@ -47,8 +47,11 @@ cdef class Tips(Bot):
     cdef Weights weights
 
     def __cinit__(self):
-        self.name, self.game_kind, self.uniform = "tips", PARADE, NOT_UNIFORM
-        self.weights, self.policy = TIPS, tips(&self.weights)
+        self.name = "tips"
+        self.game_kind = PARADE
+        self.uniform = NOT_UNIFORM
+        self.policy = tips(&self.weights)
+        self.weights = TIPS
 
     def __init__(self, **parameters):
         self.weights = with_changes(self.parameters, parameters, self.name)
@@ -102,7 +105,8 @@ cdef class Tips(Bot):
         cdef const Rules* rules = view.rules
         cdef const Parade* seen = <const Parade*>view.pos
         cdef int holder = checked_int("seat", seat, 0, rules.players - 1)
-        scene.rules, scene.playable = rules, playable_cards(seen)
+        scene.rules = rules
+        scene.playable = playable_cards(seen)
         scene.needed = needed_cards(rules, seen)
         scene.last_copies = last_copy_cards(rules, seen, scene.needed)
         find_outlook(scene, seen, <Notes*><char*>memory, holder, outlook)
@@ -115,13 +119,15 @@ cdef class Companion(Tips):
     """`companion`: `tips` with better weights. It bets before it hints, and spares the deck."""
 
     def __cinit__(self):
-        self.name, self.weights = "companion", COMPANION
+        self.name = "companion"
+        self.weights = COMPANION
 
 
 cdef int hear_one(const Scene* scene, const Parade* view, int seat, int hint,
                   Outlook* outlook) except -1:
     cdef const Rules* rules = scene.rules
-    cdef int slot, ahead = action_towards(rules, hint)
+    cdef int slot
+    cdef int ahead = action_towards(rules, hint)
     if ahead <= 0 or seat_after(rules, player(rules, view), ahead) != seat:
         raise InvalidOption(f"action {hint} is no hint to seat {seat}")
     cdef int touched = slots_touched(rules, view, seat, hint)

@@ -87,7 +87,8 @@ cdef inline void find_stakes(const Scene* scene, const Outlook* outlook,
 
 cdef inline void count_kinds(const Scene* scene, CardSet cards, CardSet card, Counts* counts,
                              int column) noexcept nogil:
-    counts.cards[column], counts.true_card[column] = popcount(cards), popcount(cards & card)
+    counts.cards[column] = popcount(cards)
+    counts.true_card[column] = popcount(cards & card)
     counts.playable[column] = popcount(cards & scene.playable)
     counts.last_copies[column] = popcount(cards & scene.last_copies)
     counts.needed[column] = popcount(cards & scene.needed)
@@ -115,8 +116,10 @@ cdef inline void weigh_slot(const Counts* counts, Stake stake, int slot, int nam
     cdef Floats share, risk
     cdef Ints unsure, order
     cdef int four_at, at
-    cdef int member = 1 << slot, never = NEVER
-    cdef float newer = RISK_NEWER * slot, steps = 1024
+    cdef int member = 1 << slot
+    cdef int never = NEVER
+    cdef float newer = RISK_NEWER * slot
+    cdef float steps = 1024
     for four_at in range((hearings.count + 3) >> 2):
         at = 4 * four_at
         share = one_over(four(counts.cards + at)[0])
@@ -151,7 +154,9 @@ cdef inline void weigh_hand(const Scene* scene, const Outlook* outlook, const St
             count_kinds(scene, believed(outlook.fits[slot] & fits, scene.playable, scene.playable),
                         stakes[slot].card, &counts[slot], column)
     for column in range(COLUMNS):
-        hearings.sure[column], hearings.discard[column], hearings.knowledge[column] = 0, NEVER, 0
+        hearings.sure[column] = 0
+        hearings.discard[column] = NEVER
+        hearings.knowledge[column] = 0
     for slot in range(outlook.slots):
         weigh_slot(&counts[slot], stakes[slot], slot, outlook.named, hearings)
 
@@ -161,10 +166,14 @@ cdef inline Prospect prospect_of(const Scene* scene, const Outlook* outlook, con
     """What the holder would play or throw away next, and how much they know besides."""
     cdef const Weights* weights = scene.weights
     cdef Prospect prospect = Prospect(0, 0, hearings.knowledge[column])
-    cdef CardSet card, taken = scene.promised
-    cdef int slot, sure = hearings.sure[column], discard = hearings.discard[column]
+    cdef CardSet card
+    cdef CardSet taken = scene.promised
+    cdef int slot
+    cdef int sure = hearings.sure[column]
+    cdef int discard = hearings.discard[column]
     while sure:
-        slot, sure = lowest_index(sure), sure & (sure - 1)
+        slot = lowest_index(sure)
+        sure = sure & (sure - 1)
         card = stakes[slot].card
         if not card & scene.playable:
             prospect.plays -= weights.misleading
@@ -194,7 +203,8 @@ cdef inline float best_case(const Scene* scene, const Outlook* outlook,
 cdef inline bint settles_a_card(const Scene* scene, const Outlook* outlook,
                                 CardSet hinted) noexcept nogil:
     """Whether an empty hint shows some card to be playable or useless."""
-    cdef int slot, settles = 0
+    cdef int slot
+    cdef int settles = 0
     cdef CardSet fits
     for slot in range(outlook.slots):
         fits = outlook.fits[slot] & ~hinted
@@ -218,7 +228,8 @@ cdef inline void list_hints(const Scene* scene, const Parade* view, int seats,
         told_before = slots_named(view, target, kind)
         for number in range(first, first + count * (kind != barred_kind(rules, view))):
             touched = hearings.touched[column] = slots_touched(rules, view, target, number)
-            hearings.action[column], hearings.hinted[column] = number, cards_touched(rules, number)
+            hearings.action[column] = number
+            hearings.hinted[column] = cards_touched(rules, number)
             hearings.focus[column] = focus_for(rules, view, target, number, told_before, touched)
             if switches(rules) & EMPTY_HINTS and not touched:
                 touched = settles_a_card(scene, outlook, hearings.hinted[column])
@@ -231,20 +242,25 @@ cdef inline void weigh_hints(const Scene* scene, const Parade* view, int seats,
     cdef const Weights* weights = scene.weights
     cdef Stake stakes[MAX_SLOTS]
     cdef Hearings hearings
-    cdef float worth, urgency = 1, gain = 1
-    cdef int slot, column, touched, needed_slots = 0
+    cdef float worth
+    cdef float urgency = 1
+    cdef float gain = 1
+    cdef int slot, column, touched
+    cdef int needed_slots = 0
     find_stakes(scene, outlook, stakes)
     for _between in range(1, seats):
         urgency *= weights.later_seat
         gain *= weights.later_gain
-    cdef float most = best_case(scene, outlook, stakes), greatest_loss = 0
+    cdef float most = best_case(scene, outlook, stakes)
+    cdef float greatest_loss = 0
     for slot in range(outlook.slots):
         greatest_loss = max(greatest_loss, stakes[slot].loss)
     if handicap == 0 and most + urgency * greatest_loss <= best.worth:
         return
     list_hints(scene, view, seats, outlook, &hearings)
     weigh_hand(scene, outlook, stakes, &hearings)
-    cdef Prospect after, before = prospect_of(scene, outlook, stakes, &hearings, 0)
+    cdef Prospect after
+    cdef Prospect before = prospect_of(scene, outlook, stakes, &hearings, 0)
     if most + urgency * before.losses - before.knowledge - before.plays <= best.worth:
         return
     for slot in range(outlook.slots):
@@ -256,7 +272,8 @@ cdef inline void weigh_hints(const Scene* scene, const Parade* view, int seats,
         worth += (gain * (after.plays - before.plays) + urgency * (before.losses - after.losses)
                   + after.knowledge - before.knowledge - handicap)
         if worth > best.worth:
-            best.action, best.worth = hearings.action[column], worth
+            best.action = hearings.action[column]
+            best.worth = worth
             best.reason = (SHOWS_A_PLAY if after.plays > before.plays
                            else PROTECTS if after.losses < before.losses else INFORMS)
 
@@ -268,12 +285,14 @@ cdef inline Choice best_hint(Scene* scene, const Parade* view, const Notes* note
     cdef bint has_play[6]
     cdef Choice best = Choice(-1, INFORMS, -1000 if forced else price)
     cdef CardSet promised[6]
-    cdef CardSet card, all_promised = 0
+    cdef CardSet card
+    cdef CardSet all_promised = 0
     cdef int seats, slot
     for seats in range(1, rules.players):
         find_outlook(scene, view, notes, seat_after(rules, player(rules, view), seats),
                      &outlooks[seats])
-        has_play[seats], promised[seats] = False, 0
+        has_play[seats] = False
+        promised[seats] = 0
         for slot in range(outlooks[seats].slots):
             card = cards_like(rules, outlooks[seats].codes[slot])
             scene.in_sight |= card

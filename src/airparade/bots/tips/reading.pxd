@@ -36,9 +36,12 @@ cdef inline int focus_in_variant(const Rules* rules, const Parade* view, int sea
 
     The view may be from before the hint or after it.
     """
-    cdef int slots = cards_held(rules, view, seat), slot = slots - 1 - action_value(rules, hint)
-    cdef CardSet hinted = cards_touched(rules, hint), playable = playable_cards(view)
-    cdef SlotSet fresh = touched & ~told_before, clear
+    cdef int slots = cards_held(rules, view, seat)
+    cdef int slot = slots - 1 - action_value(rules, hint)
+    cdef CardSet hinted = cards_touched(rules, hint)
+    cdef CardSet playable = playable_cards(view)
+    cdef SlotSet clear
+    cdef SlotSet fresh = touched & ~told_before
     if not hinted:     # a blind hint points by its value: the first at the newest card
         return NO_FOCUS if slot < 0 else slot
     if touched and not hinted & playable and playable & untouchable_cards(rules):

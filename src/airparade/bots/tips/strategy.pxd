@@ -28,7 +28,8 @@ cdef inline Choice sure_play(const Scene* scene, const Outlook* own) noexcept no
         if cards and surely_in(cards, scene.playable):
             rank = rank_of(lowest_code(scene.rules, cards))
             if 10 - rank > best.worth:
-                best.action, best.worth = play(scene.rules, slot), 10 - rank
+                best.action = play(scene.rules, slot)
+                best.worth = 10 - rank
                 best.reason = SURE_PLAY if cards == own.fits[slot] else ASKED_TO_PLAY
     return best
 
@@ -40,7 +41,8 @@ cdef inline Choice best_bet(const Scene* scene, const Outlook* own) noexcept nog
     for slot in range(own.slots):
         chance = odds(belief(scene, own, slot), scene.playable)
         if chance >= best.worth:
-            best.action, best.worth = play(scene.rules, slot), chance
+            best.action = play(scene.rules, slot)
+            best.worth = chance
     return best
 
 
@@ -49,7 +51,8 @@ cdef inline bint bets(Choice bet, int lives, float least, float least_later) noe
 
 
 cdef inline Choice safest_discard(const Scene* scene, const Outlook* own) noexcept nogil:
-    cdef int slot, order = NEVER
+    cdef int slot
+    cdef int order = NEVER
     for slot in range(own.slots):
         order = min(order, discard_order(scene, belief(scene, own, slot), slot,
                                          own.named >> slot & 1))
@@ -71,7 +74,9 @@ cdef inline Choice choose_move(const Rules* rules, const Parade* view, const Not
                                const Weights* weights) noexcept nogil:
     cdef Scene scene
     cdef Outlook own
-    scene.rules, scene.weights, scene.playable = rules, weights, playable_cards(view)
+    scene.rules = rules
+    scene.weights = weights
+    scene.playable = playable_cards(view)
     find_outlook(&scene, view, notes, player(rules, view), &own)
     cdef Choice playing = sure_play(&scene, &own)
     if playing.action >= 0:
@@ -106,7 +111,8 @@ cdef inline Choice choose_move(const Rules* rules, const Parade* view, const Not
         return hint
     if not stuck:
         return discarding
-    hint.reason, playing.reason = FORCED_HINT, FORCED_PLAY
+    hint.reason = FORCED_HINT
+    playing.reason = FORCED_PLAY
     if hint.action < 0 and not own.slots:
         hint.action = lowest_index(legal_mask(rules, view))
     return hint if hint.action >= 0 else playing

@@ -10,7 +10,7 @@ from airparade.engine.kernels.table cimport Kernels
 cdef Kernels by_kind[2]
 cdef Kernels without_lanes[2]
 fill_both(by_kind)
-without_lanes[0], without_lanes[1] = by_kind[0], by_kind[1]
+fill_both(without_lanes)
 lanes = use_lanes(by_kind)
 observe_in_lanes(by_kind)
 tables = PyCapsule_New(by_kind, "airparade.kernels", NULL)

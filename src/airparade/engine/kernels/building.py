@@ -29,7 +29,9 @@ def kernels_built() -> list[str]:
 def flags(kernels: str | None, hot: bool) -> list[str]:
     """For one build of the kernels; without one, for any processor at all."""
     targets = set(architectures())
-    instructions = _INSTRUCTIONS[kernels] if kernels and "x86_64" in targets else []
+    instructions = []
+    if kernels and "x86_64" in targets:
+        instructions = _INSTRUCTIONS[kernels]
     if len(targets) > 1:
         instructions = [part for flag in instructions for part in ("-Xarch_x86_64", flag)]
     return [*_EXACT, *instructions, *(_FAST if hot else ["-O2", "-fno-plt"])]

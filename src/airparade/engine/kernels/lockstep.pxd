@@ -41,7 +41,9 @@ cdef inline void skip_finished_games(const Rules* rules, Lockstep* work, Run* ru
 
 
 cdef inline void refill(const Rules* rules, Lockstep* work, Run* run, Lanes free) noexcept nogil:
-    cdef u64 seed, first_seed = seed_of_game(run.seed, run.first), lanes = lanes_in(free)
+    cdef u64 seed
+    cdef u64 first_seed = seed_of_game(run.seed, run.first)
+    cdef u64 lanes = lanes_in(free)
     cdef size_t lane, game
     work.playing |= free
     while lanes:
@@ -52,7 +54,9 @@ cdef inline void refill(const Rules* rules, Lockstep* work, Run* run, Lanes free
         if game == run.count:
             bytes_of(&work.playing)[lane] = 0
             continue
-        work.game_in[lane], work.began_at[lane], work.next_game = game, work.steps, game + 1
+        work.game_in[lane] = game
+        work.began_at[lane] = work.steps
+        work.next_game = game + 1
         if run.starts:
             seat_position(rules, &work.games, lane, <const Parade*>run.starts + game)
             generator_of(&work.generators, lane)[0] = run.streams[game]
@@ -72,14 +76,16 @@ cdef inline void report(const Rules* rules, Lockstep* work, Run* run, Lanes ends
     while lanes:
         lane = pop_lowest(&lanes)
         game = work.game_in[lane]
-        run.scores[game], run.endings[game] = bytes_of(&scores)[lane], bytes_of(&ends)[lane]
+        run.scores[game] = bytes_of(&scores)[lane]
+        run.endings[game] = bytes_of(&ends)[lane]
         run.turns[game] = work.steps - work.began_at[lane]
 
 
 cdef inline void play_random_games(const Rules* rules, void* scratch, Run* run,
                                    bint safe) noexcept nogil:
     cdef Lockstep work
-    cdef Lanes ends, ended = each(0xFF)
+    cdef Lanes ends
+    cdef Lanes ended = each(0xFF)
     if run.count < FEWEST_GAMES or rules.nonstandard:
         loops.play_random_games(rules, <Parade*>scratch, run, safe)
         return

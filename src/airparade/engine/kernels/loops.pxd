@@ -42,7 +42,8 @@ cdef inline void play_random_games(const Rules* rules, Position* scratch, Run* r
     cdef size_t index
     for index in range(run.count):
         if run.starts:
-            pos, rng = (<const Position*>run.starts)[index], run.streams[index]
+            pos = (<const Position*>run.starts)[index]
+            rng = run.streams[index]
         else:
             new_game(rules, &pos, first_seed + index * run.stride)
             rng = rng_new(first_seed + index * run.stride)
@@ -66,7 +67,9 @@ cdef inline void start_game(const Rules* rules, Position* games, const Steps* st
 cdef inline u64 step_plain_games(const Rules* rules, Parade* games, const u8* actions,
                                  float* rewards, size_t count) noexcept nogil:
     """Cards go before hints, since a branch between them would be a coin toss."""
-    cdef u64 cards = 0, hints, ended = 0, eight
+    cdef u64 hints, eight
+    cdef u64 cards = 0
+    cdef u64 ended = 0
     cdef size_t index
     cdef int before
     for index in range(count >> 3):
@@ -121,7 +124,8 @@ cdef inline void step_games(const Rules* rules, Position* games, const Steps* gi
         index = start + pop_lowest(&ended)
         steps.final_scores[index] = earned(rules, &games[index])
         steps.seeds[index] += steps.size
-        steps.last_dealt_at[index], steps.dealt_at[index] = steps.dealt_at[index], steps.step
+        steps.last_dealt_at[index] = steps.dealt_at[index]
+        steps.dealt_at[index] = steps.step
         start_game(rules, games, given, index)
 
 
@@ -130,8 +134,10 @@ cdef inline void observe_games(const Rules* rules, Position* games, const Steps*
     # Each row is unpacked one game late, when its overlapping stores have reached the cache.
     cdef Steps steps = given[0]
     cdef u8 packed[2][STREAM_BYTES]
-    cdef size_t width = rules.observation_size, actions = rules.num_actions
-    cdef size_t index, row_bytes = (width + 7) // 8
+    cdef size_t width = rules.observation_size
+    cdef size_t actions = rules.num_actions
+    cdef size_t index
+    cdef size_t row_bytes = (width + 7) // 8
     # Packing runs up to 8 bytes past a row. That is harmless where later rows are still to come.
     cdef size_t in_place_until = stop - min(stop, 1 + 8 // row_bytes) if steps.packed else 0
     cdef const Position* pos

@@ -26,9 +26,12 @@ cdef inline void write_rows(const Rules* rules, const Parade** games, Lanes* vie
                             bint packed, u8* out) noexcept nogil:
     """For the first `count` lanes."""
     cdef u8 spare[LANES * MOST_BYTES]
-    cdef size_t lane, width = rules.observation_size, length = (width + 7) >> 3
+    cdef size_t lane
+    cdef size_t width = rules.observation_size
+    cdef size_t length = (width + 7) >> 3
     for lane in range(count, <size_t>LANES):
-        games[lane], bytes_of(viewers)[lane] = games[0], 0
+        games[lane] = games[0]
+        bytes_of(viewers)[lane] = 0
     if packed and count == <size_t>LANES:
         encode(rules, games, viewers[0], out, length)
         return
@@ -44,7 +47,8 @@ cdef inline void observe_rows(const Rules* rules, const void* positions, const i
                               const u8* seats, size_t count, u8* out) noexcept nogil:
     cdef const Parade* games[LANES]
     cdef Lanes viewers
-    cdef size_t lane, part, row = 0
+    cdef size_t lane, part
+    cdef size_t row = 0
     while pays(rules, count - row):
         part = min(count - row, <size_t>LANES)
         for lane in range(part):
@@ -66,7 +70,9 @@ cdef inline void observe_games(const Rules* rules, void* positions, const Steps*
     cdef const Parade* pos
     cdef Lanes viewers
     cdef ActionMask legal
-    cdef size_t lane, part, index, actions = rules.num_actions, width = rules.observation_size
+    cdef size_t lane, part, index
+    cdef size_t actions = rules.num_actions
+    cdef size_t width = rules.observation_size
     cdef size_t block = stop - start
     while pays(rules, stop - start):
         part = min(stop - start, <size_t>LANES)
@@ -78,7 +84,8 @@ cdef inline void observe_games(const Rules* rules, void* positions, const Steps*
                 rename_suits(rules, pos, loops.names_of(rules, given, index, pos.turn.player),
                              &renamed[lane])
                 pos = &renamed[lane]
-            games[lane], bytes_of(&viewers)[lane] = pos, pos.turn.player
+            games[lane] = pos
+            bytes_of(&viewers)[lane] = pos.turn.player
             steps.legal[index] = legal = plain_moves(rules, pos)
             steps.players[index] = <int32_t>pos.turn.player
             if (stop - index) * actions >= 64:     # later rows overwrite the excess

@@ -11,7 +11,7 @@ from airparade.engine.games cimport (
     Position, apply, card, deck_overlay, legal_mask, pack_observation, sample, slot_mask, view,
 )
 from airparade.engine.rng cimport Random
-from airparade.engine.rules cimport EVERYONE, NO_ACTION, Rules
+from airparade.engine.rules cimport EVERYONE, MAX_ACTIONS, NO_ACTION, Rules
 
 
 cdef inline void observe_rows(const Rules* rules, const Position* games, const int32_t* which,
@@ -19,7 +19,8 @@ cdef inline void observe_rows(const Rules* rules, const Position* games, const i
     """Row i is of games[which[i]], or of games[i] if `which` is NULL."""
     # Each row is unpacked one game late, when its overlapping stores have reached the cache.
     cdef u8 packed[2][STREAM_BYTES]
-    cdef size_t row, width = rules.observation_size
+    cdef size_t row
+    cdef size_t width = rules.observation_size
     for row in range(count + 1):
         if row < count:
             pack_observation(
@@ -30,7 +31,8 @@ cdef inline void observe_rows(const Rules* rules, const Position* games, const i
 
 cdef inline void mask_rows(const Rules* rules, const Position* games, size_t count,
                            u8* out) noexcept nogil:
-    cdef size_t row, width = rules.num_actions
+    cdef size_t row
+    cdef size_t width = rules.num_actions
     for row in range(count):
         unpack_word(legal_mask(rules, &games[row]), width, out + row * width)
 
@@ -42,7 +44,7 @@ cdef inline int64_t check_rows(const Rules* rules, const Position* games, const 
     for row in range(count):
         if games[row].turn.end:
             actions[row] = NO_ACTION
-        elif <u64>given[row] < 64 and has(legal_mask(rules, &games[row]), given[row]):
+        elif <u64>given[row] < MAX_ACTIONS and has(legal_mask(rules, &games[row]), given[row]):
             actions[row] = given[row]
         else:
             return row
@@ -97,7 +99,8 @@ cdef inline void v0_rows(const Rules* rules, const Position* games, const u8* se
     cdef float shares[32]
     cdef const float* end = out + count * rules.hand_size * rules.identities
     cdef size_t row
-    cdef int slot, identity, known, kinds = rules.identities
+    cdef int slot, identity, known
+    cdef int kinds = rules.identities
     cdef float share
     memset(unseen, 0, sizeof(unseen))
     for row in range(count):

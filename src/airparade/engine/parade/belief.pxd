@@ -37,7 +37,8 @@ cdef inline u64 count_any(const CardSet* fits, int slots, CardSet pool) noexcept
     cdef long long sign[1 << MAX_SLOTS]
     cdef CardSet common[1 << MAX_SLOTS]
     cdef unsigned int group, first, rest, others
-    ways[0], common[0] = 1, pool
+    ways[0] = 1
+    common[0] = pool
     for group in range(1, <unsigned int>1 << slots):
         first = lowest_bit(group)
         rest = group ^ first
@@ -194,11 +195,13 @@ cdef inline void fill_slot(const Rules* rules, Parade* pos, int seat, int slot, 
 
 cdef inline bint suppose(const Rules* rules, const Parade* view, const u8* places,
                          const u8* identities, int given, u64 seed, Parade* out) noexcept nogil:
-    cdef CardSet card, pool = unseen(rules, view, view.turn.viewer)
+    cdef CardSet card
+    cdef CardSet pool = unseen(rules, view, view.turn.viewer)
     cdef int at, seat, slot
     out[0] = view[0]
     for at in range(given):
-        seat, slot = places[at] // rules.hand_size, places[at] % rules.hand_size
+        seat = places[at] // rules.hand_size
+        slot = places[at] % rules.hand_size
         card = one_copy(rules, pool, rules.code[identities[at]])
         if card == 0 or code_at(out, seat, slot):
             return False

@@ -10,15 +10,17 @@
 # one of them. In a plain game they have a bit for each suit, and for each rank.
 
 from airparade.engine.bits cimport low_bits, lowest_bit, pop_lowest, u64, unlikely
-from airparade.engine.rules cimport Rules
+from airparade.engine.rules cimport MAX_SUITS, Rules
 from airparade.engine.sets cimport CardSet, IdentitySet
 
 
-cdef enum Knowledge:
+ctypedef int Knowledge
+cdef enum:
     SUITS = 0          # index of a hand's two masks
     RANKS = 1
     NAMED = 0x80       # in a slot's mask: a hint said so, rather than ruling out the rest
     KNOWN_BITS = 0x7F
+    EVERY_SUIT = (1 << MAX_SUITS) - 1
 
 
 cdef inline int suit_of(int code) noexcept nogil:

@@ -73,7 +73,8 @@ cdef inline u64 hints_sure_to_touch(const Rules* rules, const Hand* hand, int sl
                                     int kind) noexcept nogil:
     """None until a hint of the kind has touched the card."""
     cdef CardSet possible = slot_cards(rules, hand, slot)
-    cdef int value, first = hint_action(rules, 1, kind, 0)
+    cdef int value
+    cdef int first = hint_action(rules, 1, kind, 0)
     cdef u64 sure = 0
     if has(named(hand, slot), kind):
         for value in range(rules.suit_hints if kind == SUITS else rules.rank_hints):

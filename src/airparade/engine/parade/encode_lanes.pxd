@@ -7,7 +7,7 @@ from airparade.engine.lanes cimport (
 from airparade.engine.parade.cards cimport NAMED, RANKS, SUITS, first_hint, hint_action
 from airparade.engine.parade.encode cimport Shape, has_usual_shape, shape_of, usual_shape
 from airparade.engine.parade.position cimport Hand, Parade
-from airparade.engine.rules cimport NO_ACTION, Rules
+from airparade.engine.rules cimport MAX_PARADE_SEATS, NO_ACTION, Rules
 
 # encode.pxd for many positions of a plain game at once. A stream here takes up to 8 bits at a time.
 
@@ -44,7 +44,8 @@ cdef inline void put(Stream* stream, Lanes bits, int width) noexcept nogil:
     fitting = bits & each(LOW_BITS[room])
     stream.at[0] = stream.pending | up(fitting, stream.filled)
     stream.at += 1
-    stream.pending, stream.filled = down(bits ^ fitting, room), width - room
+    stream.pending = down(bits ^ fitting, room)
+    stream.filled = width - room
 
 
 cdef inline void put_level(Stream* stream, Lanes level, int width) noexcept nogil:
@@ -79,7 +80,8 @@ cdef inline void put_card(Stream* stream, Lanes code, int suits, int ranks) noex
 
 cdef inline void put_board(const Rules* rules, Shape shape, const Counters* counters,
                            const Cards* cards, Stream* stream) noexcept nogil:
-    cdef int suit, rank, place, count = shape.cards
+    cdef int suit, rank, place
+    cdef int count = shape.cards
     cdef Lanes height
     put_level(stream, each(count) - counters.drawn, count - shape.players * shape.hand_size)
     for suit in range(shape.suits):
@@ -105,19 +107,28 @@ cdef inline Lanes is_among(Lanes action, int first, int count) noexcept nogil:
 
 cdef inline void put_last_move(const Rules* rules, Shape shape, const Counters* counters,
                                Lanes viewer, Stream* stream) noexcept nogil:
-    cdef int seats, first, players = shape.players, slots = shape.hand_size
-    cdef Lanes action = counters.last_action, ahead = each(0), suit = each(0), rank = each(0), here
+    cdef int seats, first
+    cdef int players = shape.players
+    cdef int slots = shape.hand_size
+    cdef Lanes here
+    cdef Lanes action = counters.last_action
+    cdef Lanes ahead = each(0)
+    cdef Lanes suit = each(0)
+    cdef Lanes rank = each(0)
     cdef Lanes mover = wrapped(counters.player + each(players - 1) - viewer, players)
     cdef Lanes moved = ~equal(action, each(NO_ACTION))
-    cdef Lanes discarded = is_among(action, 0, slots), played = is_among(action, slots, slots)
+    cdef Lanes discarded = is_among(action, 0, slots)
+    cdef Lanes played = is_among(action, slots, slots)
     cdef Lanes hinted = moved & ~less(action, each(first_hint(rules)))
     for seats in range(1, players):
         first = hint_action(rules, seats, SUITS, 0)
         here = is_among(action, first, shape.suits)
-        ahead, suit = ahead | (here & each(seats)), suit | (here & one_hot(action - each(first)))
+        ahead = ahead | (here & each(seats))
+        suit = suit | (here & one_hot(action - each(first)))
         first = hint_action(rules, seats, RANKS, 0)
         here = is_among(action, first, shape.ranks)
-        ahead, rank = ahead | (here & each(seats)), rank | (here & one_hot(action - each(first)))
+        ahead = ahead | (here & each(seats))
+        rank = rank | (here & one_hot(action - each(first)))
 
     put(stream, moved & one_hot(mover), players)
     put(stream, (played & each(1)) | (discarded & each(2)) | (~equal(suit, each(0)) & each(4))
@@ -136,7 +147,8 @@ cdef inline void put_knowledge(Stream* stream, const Lanes* known, int slots, in
     cdef Lanes suits, ranks
     cdef int slot
     for slot in range(slots):
-        suits, ranks = known[slot] & ~each(NAMED), known[8 + slot] & ~each(NAMED)
+        suits = known[slot] & ~each(NAMED)
+        ranks = known[8 + slot] & ~each(NAMED)
         put_identities(stream, suits, ranks, suit_count, rank_count)
         put(stream, suits & ~equal(suits, known[slot]), suit_count)
         put(stream, ranks & ~equal(ranks, known[8 + slot]), rank_count)
@@ -144,16 +156,22 @@ cdef inline void put_knowledge(Stream* stream, const Lanes* known, int slots, in
 
 cdef inline void put_all(const Rules* rules, Shape shape, const Parade** games, Lanes viewer,
                          Lanes* columns) noexcept nogil:
-    cdef Lanes known[6][16]
+    cdef Lanes known[MAX_PARADE_SEATS][16]
     cdef Lanes codes[16]
     cdef const Hand* hands[LANES]
     cdef Counters counters
     cdef Cards cards
     cdef Stream stream
-    cdef Lanes seat, short_hands = each(0)
-    cdef int seats, slot, suits = shape.suits, ranks = shape.ranks, slots = shape.hand_size
+    cdef Lanes seat
+    cdef Lanes short_hands = each(0)
+    cdef int seats, slot
+    cdef int suits = shape.suits
+    cdef int ranks = shape.ranks
+    cdef int slots = shape.hand_size
     cdef size_t lane
-    stream.pending, stream.at, stream.filled = each(0), columns, 0
+    stream.pending = each(0)
+    stream.at = columns
+    stream.filled = 0
     gather(<const u8**>games, 0, <Lanes*>&counters)
     gather(<const u8**>games, <const u8*>&games[0].discards - <const u8*>games[0], <Lanes*>&cards)
     for seats in range(shape.players):
@@ -178,7 +196,8 @@ cdef inline void encode(const Rules* rules, const Parade** games, Lanes viewer, 
                         size_t stride) noexcept nogil:
     """A packed row for each lane, `stride` apart. A row must have 16 bytes or more."""
     cdef Lanes columns[MOST_BYTES]
-    cdef size_t block, at, length = (rules.observation_size + 7) >> 3
+    cdef size_t block, at
+    cdef size_t length = (rules.observation_size + 7) >> 3
     if rules.players == 2 and has_usual_shape(rules):  # what nearly all learners play
         put_all(rules, usual_shape(2, 5), games, viewer, columns)
     else:

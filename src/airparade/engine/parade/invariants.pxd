@@ -22,7 +22,9 @@ cdef inline bint counters_are_ok(const Rules* rules, const Parade* pos) noexcept
 
 
 cdef inline bint piles_are_ok(const Rules* rules, const Parade* pos) noexcept nogil:
-    cdef CardSet played = 0, playable = rules.first_cards, discards = 0
+    cdef CardSet played = 0
+    cdef CardSet playable = rules.first_cards
+    cdef CardSet discards = 0
     cdef int identity, code, _copy
     for identity in range(rules.identities):
         code = rules.code[identity]
@@ -51,7 +53,8 @@ cdef inline int fewest_cards(const Rules* rules, const Parade* pos) noexcept nog
 cdef inline bint cards_are_ok(const Rules* rules, const Parade* pos) noexcept nogil:
     """Every card is in one place, and fits the hints about it."""
     cdef CardSet left = in_play(rules, pos)
-    cdef int seat, slot, at, length, hidden = 0
+    cdef int seat, slot, at, length
+    cdef int hidden = 0
     cdef bint is_state = pos.turn.viewer == NOBODY
     for seat in range(rules.players):
         length = hand_length(pos, seat)

@@ -10,7 +10,8 @@ from airparade.engine.lanes cimport (
 from airparade.engine.parade.position cimport Parade, pile
 from airparade.engine.rng cimport Random, dealer, rng_below, shuffle_step
 from airparade.engine.rules cimport (
-    MAX_IDENTITIES, MAX_SLOTS, OUT_OF_BOOMS, OUT_OF_TURNS, PERFECT, STUCK, Rules,
+    MAX_CARDS, MAX_IDENTITIES, MAX_PARADE_SEATS, MAX_SLOTS, MAX_SUITS, OUT_OF_BOOMS, OUT_OF_TURNS,
+    PERFECT, STUCK, Rules,
 )
 
 # The rules of moves.pxd for many games at once, as far as random play needs them.
@@ -21,15 +22,15 @@ from airparade.engine.rules cimport (
 
 
 cdef struct Deck:
-    u8 cards[64]
+    u8 cards[MAX_CARDS]
     Random shuffler
     size_t settled     # as in a Parade
 
 
 cdef struct Parades:
-    Lanes codes[6][MAX_SLOTS]
-    Lanes hintable[6]              # how many hints each hand can be given
-    Lanes playable[6]              # the code of each pile's next card
+    Lanes codes[MAX_PARADE_SEATS][MAX_SLOTS]
+    Lanes hintable[MAX_PARADE_SEATS]              # how many hints each hand can be given
+    Lanes playable[MAX_SUITS]              # the code of each pile's next card
     Lanes spare[MAX_IDENTITIES]    # copies not discarded; kept only with end_when_stuck
     Lanes top_card
     Lanes hints, booms, turns_left, deck_size, score
@@ -43,7 +44,8 @@ cdef inline Lanes count_bits(Lanes bits) noexcept nogil:
 
 
 cdef inline Lanes count_hints(const Rules* rules, const Lanes* hand) noexcept nogil:
-    cdef Lanes suits = each(0), ranks = each(0)
+    cdef Lanes suits = each(0)
+    cdef Lanes ranks = each(0)
     cdef int slot
     if rules.empty_hints:
         return each(rules.suits + rules.ranks)
@@ -65,7 +67,8 @@ cdef inline void settle_top_card(Parades* games, size_t lane, size_t top, size_t
 
 cdef inline void seat_hand(const Rules* rules, Parades* games, size_t lane, size_t ahead,
                            const u8* codes) noexcept nogil:
-    cdef size_t slot, seat = rules.seat_at[games.mover + ahead]
+    cdef size_t slot
+    cdef size_t seat = rules.seat_at[games.mover + ahead]
     cdef u64 touching = 0
     for slot in range(<size_t>rules.hand_size):
         bytes_of(&games.codes[seat][slot])[lane] = codes[slot]
@@ -82,15 +85,17 @@ cdef inline void seat_position(const Rules* rules, Parades* games, size_t lane,
                   <const u8*>&pos.hands[rules.seat_at[pos.turn.player + ahead]].codes)
     for suit in range(rules.suits):
         bytes_of(&games.playable[suit])[lane] = ((suit + 1) << 3) + pile(rules, pos, suit) + 1
-    for identity in range(rules.identities if rules.end_when_stuck else 0):
-        bytes_of(&games.spare[identity])[lane] = popcount(
-            rules.copies[rules.code[identity]] & ~pos.discards)
+    if rules.end_when_stuck:
+        for identity in range(rules.identities):
+            bytes_of(&games.spare[identity])[lane] = popcount(
+                rules.copies[rules.code[identity]] & ~pos.discards)
     bytes_of(&games.hints)[lane], bytes_of(&games.booms)[lane] = pos.hints, pos.booms
     bytes_of(&games.turns_left)[lane] = pos.turns_left
     bytes_of(&games.deck_size)[lane] = rules.card_count - pos.drawn
     bytes_of(&games.score)[lane] = popcount(pos.played)
     memcpy(deck.cards, pos.deck, sizeof(pos.deck))
-    deck.shuffler, deck.settled = pos.shuffler, pos.settled
+    deck.shuffler = pos.shuffler
+    deck.settled = pos.settled
     if pos.drawn < rules.card_count:
         settle_top_card(games, lane, pos.drawn, rules.card_count, True)
 
@@ -100,8 +105,9 @@ cdef inline void clear_tables(const Rules* rules, Parades* games, Lanes fresh) n
     cdef int suit, identity
     for suit in range(rules.suits):
         games.playable[suit] = where(fresh, each(((suit + 1) << 3) + 1), games.playable[suit])
-    for identity in range(rules.identities if rules.end_when_stuck else 0):
-        games.spare[identity] = where(fresh, each(rules.copies_of[identity]), games.spare[identity])
+    if rules.end_when_stuck:
+        for identity in range(rules.identities):
+            games.spare[identity] = where(fresh, each(rules.copies_of[identity]), games.spare[identity])
     games.hints = where(fresh, each(rules.max_hints), games.hints)
     games.booms = where(fresh, each(rules.max_booms), games.booms)
     games.turns_left = where(fresh, each(rules.players), games.turns_left)
@@ -113,9 +119,14 @@ cdef inline void clear_tables(const Rules* rules, Parades* games, Lanes fresh) n
 cdef inline void deal(const Rules* rules, Parades* games, size_t lane, u64 seed) noexcept nogil:
     """The cards alone: `clear_tables` and `recount_hints` do the rest, for many lanes at once."""
     cdef Deck* deck = &games.decks[lane]
-    cdef Random shuffler = dealer(seed), lot
-    cdef size_t players = rules.players, slots = rules.hand_size, count = rules.card_count
-    cdef size_t seat, slot, first = 0, top = 0
+    cdef Random lot
+    cdef Random shuffler = dealer(seed)
+    cdef size_t players = rules.players
+    cdef size_t slots = rules.hand_size
+    cdef size_t count = rules.card_count
+    cdef size_t seat, slot
+    cdef size_t first = 0
+    cdef size_t top = 0
     cdef Lanes* hand
     if rules.random_first:
         lot = dealer(scramble(seed))
@@ -145,7 +156,8 @@ cdef inline void draw(const Rules* rules, Parades* games, Lanes* hand, Lanes mov
 
 cdef inline void settle_top_cards(const Rules* rules, Parades* games, Lanes drew) noexcept nogil:
     """The shuffle runs one card ahead of the draws, so that no draw waits for it."""
-    cdef size_t lane, count = rules.card_count
+    cdef size_t lane
+    cdef size_t count = rules.card_count
     cdef Lanes tops = each(count) - games.deck_size
     cdef u64 lanes = lanes_in(drew & ~equal(games.deck_size, each(0)))
     cdef bint stacked = games.stacked
@@ -156,8 +168,11 @@ cdef inline void settle_top_cards(const Rules* rules, Parades* games, Lanes drew
 
 cdef inline Lanes take_card(const Rules* rules, Lanes* hand, Lanes moved,
                             Lanes slot) noexcept nogil:
-    cdef Lanes code = each(0), gone = each(0), here
-    cdef int at, newest = rules.hand_size - 1
+    cdef Lanes here
+    cdef Lanes code = each(0)
+    cdef Lanes gone = each(0)
+    cdef int at
+    cdef int newest = rules.hand_size - 1
     for at in range(newest + 1):
         here = moved & equal(slot, each(at))
         code |= here & hand[at]
@@ -172,7 +187,9 @@ cdef inline void play_or_discard(const Rules* rules, Parades* games, Lanes moved
                                  Lanes slot) noexcept nogil:
     cdef Lanes* hand = games.codes[games.mover]
     cdef Lanes code = take_card(rules, hand, moved, slot)
-    cdef Lanes scored = each(0), on_pile, earns_hint = moved & ~played
+    cdef Lanes on_pile
+    cdef Lanes scored = each(0)
+    cdef Lanes earns_hint = moved & ~played
     cdef int suit, identity
     for suit in range(rules.suits):
         on_pile = played & equal(code, games.playable[suit])
@@ -180,8 +197,9 @@ cdef inline void play_or_discard(const Rules* rules, Parades* games, Lanes moved
         scored |= on_pile
     if rules.suit_returns_hint:
         earns_hint |= scored & equal(code & each(7), each(rules.ranks))
-    for identity in range(rules.identities if rules.end_when_stuck else 0):
-        games.spare[identity] += equal(code & ~scored, each(rules.code[identity]))
+    if rules.end_when_stuck:
+        for identity in range(rules.identities):
+            games.spare[identity] += equal(code & ~scored, each(rules.code[identity]))
     games.score -= scored
     games.booms += played & ~scored
     games.hints -= earns_hint & ~equal(games.hints, each(rules.max_hints))
@@ -191,7 +209,8 @@ cdef inline void play_or_discard(const Rules* rules, Parades* games, Lanes moved
 cdef inline Lanes is_stuck(const Rules* rules, const Parades* games) noexcept nogil:
     """Whether every pile's next card is discarded, or with a seat whose turns are over."""
     cdef bint last_round = lanes_in(less(games.turns_left, each(rules.players))) != 0
-    cdef Lanes stuck = each(0xFF), within_reach, is_over
+    cdef Lanes within_reach, is_over
+    cdef Lanes stuck = each(0xFF)
     cdef int suit, identity, seats, slot
     for suit in range(rules.suits):
         within_reach = each(0)
@@ -219,7 +238,9 @@ cdef inline Lanes end_of_games(const Rules* rules, const Parades* games) noexcep
 cdef inline Lanes move_at_random(const Rules* rules, Parades* games, Generators* generators,
                                  Lanes playing, bint safe) noexcept nogil:
     """Make a uniform move in the lanes that are playing, and say why each game has ended."""
-    cdef Lanes discards = each(rules.hand_size), plays = each(rules.hand_size), hints = each(0)
+    cdef Lanes discards = each(rules.hand_size)
+    cdef Lanes plays = each(rules.hand_size)
+    cdef Lanes hints = each(0)
     cdef int seats
     for seats in range(1, rules.players):
         hints += games.hintable[rules.seat_at[games.mover + seats]]

@@ -88,7 +88,8 @@ cdef inline void hint(Parade* pos, Hand* target, const Action* action) noexcept 
     cdef SlotBytes matching = matching_slots(target.codes, action)
     learn(target, action, matching)
     pos.hints -= 1
-    pos.last_shown, pos.last_outcome = gather_bytes(matching), 0
+    pos.last_shown = gather_bytes(matching)
+    pos.last_outcome = 0
 
 
 cdef inline void unusual_hint(const Rules* rules, Parade* pos, size_t number) noexcept nogil:
@@ -200,19 +201,27 @@ cdef inline void apply_and_record(const Rules* rules, Parade* pos, int number,
     cdef ParadeUndo* before = &move.before.parade
     move.action = number
     move.player = pos.turn.player
-    before.hints, before.booms = pos.hints, pos.booms
-    before.turns_left, before.drawn = pos.turns_left, pos.drawn
-    before.last_action, before.last_shown = pos.last_action, pos.last_shown
-    before.last_outcome, before.barred_kind = pos.last_outcome, pos.barred_kind
+    before.hints = pos.hints
+    before.booms = pos.booms
+    before.turns_left = pos.turns_left
+    before.drawn = pos.drawn
+    before.last_action = pos.last_action
+    before.last_shown = pos.last_shown
+    before.last_outcome = pos.last_outcome
+    before.barred_kind = pos.barred_kind
     before.known[SUITS] = pos.hands[seat].known[SUITS]
     before.known[RANKS] = pos.hands[seat].known[RANKS]
     before.discards = pos.discards
     apply(rules, pos, number)
     move.outcome = pos.last_outcome
     if action.ahead:
-        move.target, move.card, move.touched = seat, NO_CARD, pos.last_shown
+        move.target = seat
+        move.card = NO_CARD
+        move.touched = pos.last_shown
     else:
-        move.target, move.card, move.touched = NOBODY, rules.identity[pos.last_shown], 0
+        move.target = NOBODY
+        move.card = rules.identity[pos.last_shown]
+        move.touched = 0
 
 
 cdef inline bint can_undo(const Rules* rules, const Parade* pos, const Move* move) noexcept nogil:
@@ -230,13 +239,18 @@ cdef inline bint can_undo(const Rules* rules, const Parade* pos, const Move* mov
 
 cdef inline void undo(const Rules* rules, Parade* pos, const Move* move) noexcept nogil:
     cdef Hand* hand = &pos.hands[move.player if move.target == NOBODY else move.target]
-    cdef int newest = rules.hand_size - 1, slot = rules.actions[move.action].slot
+    cdef int newest = rules.hand_size - 1
+    cdef int slot = rules.actions[move.action].slot
     cdef u8 code
     cdef const ParadeUndo* before = &move.before.parade
-    pos.hints, pos.booms = before.hints, before.booms
-    pos.turns_left, pos.drawn = before.turns_left, before.drawn
-    pos.last_action, pos.last_shown = before.last_action, before.last_shown
-    pos.last_outcome, pos.barred_kind = before.last_outcome, before.barred_kind
+    pos.hints = before.hints
+    pos.booms = before.booms
+    pos.turns_left = before.turns_left
+    pos.drawn = before.drawn
+    pos.last_action = before.last_action
+    pos.last_shown = before.last_shown
+    pos.last_outcome = before.last_outcome
+    pos.barred_kind = before.barred_kind
     if move.target == NOBODY:
         code = rules.code[move.card]
         if deck_size(rules, pos):

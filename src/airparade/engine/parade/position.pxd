@@ -8,7 +8,7 @@ from airparade.engine.bits cimport (
 )
 from airparade.engine.parade.cards cimport KNOWN_BITS, NAMED, RANKS, SUITS
 from airparade.engine.rng cimport Random, bring_forward, dealer, rng_below, shuffle_step
-from airparade.engine.rules cimport NOBODY, NO_ACTION, Rules, Turn
+from airparade.engine.rules cimport MAX_PARADE_SEATS, NOBODY, NO_ACTION, Rules, Turn
 from airparade.engine.sets cimport ActionMask, CardSet, IdentitySet, SlotBytes
 
 
@@ -34,7 +34,7 @@ cdef struct Parade:
     CardSet discards, played
     CardSet playable       # every copy of each pile's next card
     ActionMask hintable       # the mover's hints, tokens aside, as action bits
-    Hand hands[6]
+    Hand hands[MAX_PARADE_SEATS]
 
 
 cdef inline int deck_size(const Rules* rules, const Parade* pos) noexcept nogil:
@@ -142,7 +142,7 @@ cdef inline void clear_table(const Rules* rules, Parade* pos) noexcept nogil:
     memcpy(pos.deck, rules.sorted_deck, sizeof(pos.deck))
     pos.discards = pos.played = 0
     pos.playable = rules.first_cards
-    for seat in range(6):
+    for seat in range(MAX_PARADE_SEATS):
         pos.hands[seat].codes = pos.hands[seat].known[SUITS] = pos.hands[seat].known[RANKS] = 0
 
 
@@ -152,7 +152,9 @@ cdef inline void deal(const Rules* rules, Parade* pos, u64 seed, const u8* front
     cdef Random shuffler = dealer(seed)
     cdef Random lot
     cdef int seat, slot
-    cdef int players = rules.players, slots = rules.hand_size, count = rules.card_count
+    cdef int players = rules.players
+    cdef int slots = rules.hand_size
+    cdef int count = rules.card_count
     cdef int top = 0
     cdef SlotBytes codes, code
     clear_table(rules, pos)

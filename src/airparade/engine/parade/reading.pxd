@@ -66,7 +66,8 @@ cdef inline CardSet possible_cards_before(const Rules* rules, const Move* hint,
                                           int slot) noexcept nogil:
     """`possible_cards` for a hint's target, before the hint."""
     cdef Hand hand
-    hand.known[0], hand.known[1] = hint.before.parade.known[0], hint.before.parade.known[1]
+    hand.known[0] = hint.before.parade.known[0]
+    hand.known[1] = hint.before.parade.known[1]
     return slot_cards(rules, &hand, slot)
 
 

@@ -39,7 +39,8 @@ cdef inline int true_action(const Rules* rules, int number, const u8* names) noe
 
 cdef inline CardSet renamed_cards(const Rules* rules, CardSet cards,
                                   const u8* names) noexcept nogil:
-    cdef int suit, width = popcount(rules.cards_of_suits[1])
+    cdef int suit
+    cdef int width = popcount(rules.cards_of_suits[1])
     cdef CardSet renamed = 0
     for suit in range(rules.suits):
         renamed |= ((cards >> (suit * width)) & low_bits(width)) << (names[suit] * width)
@@ -48,7 +49,8 @@ cdef inline CardSet renamed_cards(const Rules* rules, CardSet cards,
 
 cdef inline SlotBytes renamed_codes(const Rules* rules, SlotBytes codes,
                                     const u8* names) noexcept nogil:
-    cdef SlotBytes renamed = codes & (EACH_BYTE * 0x07), suits = codes ^ renamed
+    cdef SlotBytes renamed = codes & (EACH_BYTE * 0x07)
+    cdef SlotBytes suits = codes ^ renamed
     cdef int suit
     for suit in range(rules.suits):
         renamed |= equal_bytes(suits, EACH_BYTE * ((suit + 1) << 3)) * ((names[suit] + 1) << 3)

@@ -56,7 +56,8 @@ cdef inline void build_card_tables(Rules* rules) noexcept nogil:
 
 
 cdef inline void build_knowledge(Rules* rules, const HintPlan* plan, int byte) noexcept nogil:
-    cdef u64 known, everything = 0
+    cdef u64 known
+    cdef u64 everything = 0
     for known in range(128):
         rules.identities_known[byte][known] = plan.allowed[byte][known]
         rules.cards_known[byte][known] = cards_of(rules, plan.allowed[byte][known])
@@ -71,16 +72,18 @@ cdef inline void build_lesson(const IdentitySet* allowed, IdentitySet kept,
     cdef int known, after
     for known in range(128):
         learnt[known] = known
-        for after in range(128 if allowed[known] & kept else 0):
-            if allowed[after] == allowed[known] & kept:
-                learnt[known] = after
+        if allowed[known] & kept:
+            for after in range(128):
+                if allowed[after] == allowed[known] & kept:
+                    learnt[known] = after
 
 
 cdef inline void build_reach(Rules* rules, const HintPlan* plan, int kind, int value,
                              Reach* reach) noexcept nogil:
     cdef IdentitySet touches = plan.touches[kind][value]
     cdef int identity
-    reach.byte, reach.cards = plan.byte[kind][value], cards_of(rules, touches)
+    reach.byte = plan.byte[kind][value]
+    reach.cards = cards_of(rules, touches)
     for identity in range(rules.identities):
         reach.codes |= <u64>has(touches, identity) << rules.code[identity]
     if rules.nonstandard:
@@ -90,7 +93,8 @@ cdef inline void build_reach(Rules* rules, const HintPlan* plan, int kind, int v
 
 cdef inline void build_hint(Rules* rules, const HintPlan* plan, int seats, int kind,
                             int value) noexcept nogil:
-    cdef int code, number = hint_action(rules, seats, kind, value)
+    cdef int code
+    cdef int number = hint_action(rules, seats, kind, value)
     cdef Action* action = &rules.actions[number]
     cdef Reach* reach = &rules.reach[number]
     action.kind = HINT_SUIT if kind == SUITS else HINT_RANK
@@ -139,12 +143,16 @@ cdef inline void build_action_tables(Rules* rules, const HintPlan* plan) noexcep
 
 cdef inline void build_encodings(Rules* rules) noexcept nogil:
     """In a plain game, a slot's part of an observation is the AND of an entry for each byte."""
-    cdef u64 every_suit = low_bits(rules.suits), every_rank = low_bits(rules.ranks)
-    cdef int suits_at = rules.identities, ranks_at = rules.identities + rules.suits
+    cdef u64 every_suit = low_bits(rules.suits)
+    cdef u64 every_rank = low_bits(rules.ranks)
+    cdef int suits_at = rules.identities
+    cdef int ranks_at = rules.identities + rules.suits
     cdef u64 suits, ranks
     cdef int mask, named
     for mask in range(256):
-        suits, ranks, named = mask & every_suit, mask & every_rank, mask >= NAMED
+        suits = mask & every_suit
+        ranks = mask & every_rank
+        named = mask >= NAMED
         rules.encoded[SUITS][mask] = (rules.first_identities[suits] * every_rank
                                       | (suits * named) << suits_at | every_rank << ranks_at)
         rules.encoded[RANKS][mask] = (rules.first_identities[every_suit] * ranks

@@ -50,10 +50,12 @@ cdef inline SlotBytes reached_slots(const Rules* rules, SlotBytes codes,
 
 cdef inline void learn_by_table(const Rules* rules, Hand* hand, size_t hint,
                                 SlotBytes matching) noexcept nogil:
-    cdef int slot, kind = rules.actions[hint].kind - HINT_SUIT
+    cdef int slot
+    cdef int kind = rules.actions[hint].kind - HINT_SUIT
     cdef const u8* learnt = &rules.learnt[kind][rules.actions[hint].value][0][0]
     cdef SlotBytes* known = &hand.known[rules.reach[hint].byte]
-    cdef SlotBytes asked = (known[0] & ~BYTE_TOPS) | matching << 7, after = known[0] & BYTE_TOPS
+    cdef SlotBytes asked = (known[0] & ~BYTE_TOPS) | matching << 7
+    cdef SlotBytes after = known[0] & BYTE_TOPS
     for slot in range(rules.hand_size):
         after |= <SlotBytes>learnt[byte_at(asked, slot)] << (8 * slot)
     known[0] = after

@@ -6,7 +6,7 @@ from libc.string cimport memset
 from airparade.engine.bits cimport bit, byte_at, low_bits, lowest_bit, popcount, u8
 from airparade.engine.parade.cards cimport one_copy
 from airparade.engine.parade.position cimport Parade, deck_size, score, slot_cards
-from airparade.engine.rules cimport EVERYONE, Rules
+from airparade.engine.rules cimport EVERYONE, MAX_PARADE_SEATS, Rules
 from airparade.engine.sets cimport CardSet, SlotBytes
 
 
@@ -15,7 +15,7 @@ cdef inline void view(const Rules* rules, const Parade* pos, int seat, Parade* o
     out[0] = pos[0]
     out.turn.viewer = seat
     if seat == EVERYONE:
-        for other in range(6):
+        for other in range(MAX_PARADE_SEATS):
             out.hands[other].codes = 0
     else:
         out.hands[seat].codes = 0

@@ -6,7 +6,9 @@ from libc.string cimport memcpy, memset
 from airparade.engine.abi cimport AP_NO_HAND_FITS, AP_SAMPLED, AP_TOO_COMPLEX
 from airparade.engine.bits cimport bit, has, low_bits, lowest_index, pop_lowest, u8, u32, u64
 from airparade.engine.rng cimport Random, dealer, rng_below, rng_fraction, shuffle_step
-from airparade.engine.rules cimport EVERYONE, MAX_IDENTITIES, NOBODY, NO_CARD, Rules
+from airparade.engine.rules cimport (
+    EVERYONE, MAX_CARDS, MAX_IDENTITIES, MAX_TYPES, NOBODY, NO_CARD, Rules,
+)
 from airparade.engine.sets cimport CardSet, IdentitySet
 from airparade.engine.tower.position cimport Tower
 from airparade.engine.tower.view cimport types_possible, unseen_by_both
@@ -21,17 +23,17 @@ cdef enum Effort:
 cdef struct Hidden:
     int count
     int limited        # the first `limited` cards cannot take every copy
-    u8 cards[64]
-    IdentitySet allowed[64]
+    u8 cards[MAX_CARDS]
+    IdentitySet allowed[MAX_CARDS]
     u8 copies[68]      # types; a draw puts card i's at index i
-    u8 type_of[64]     # what is known for sure
+    u8 type_of[MAX_CARDS]     # what is known for sure
 
 
 cdef inline bint find_hidden(const Rules* rules, const Tower* view, const IdentitySet* masks,
                              Hidden* hidden) noexcept nogil:
     """False if the known cards already break the masks."""
-    cdef IdentitySet allowed[64]
-    cdef int left[24]
+    cdef IdentitySet allowed[MAX_CARDS]
+    cdef int left[MAX_TYPES]
     cdef CardSet unsure = 0
     cdef IdentitySet present = 0
     cdef int card, kind, slot, at, last
@@ -70,7 +72,8 @@ cdef inline bint find_hidden(const Rules* rules, const Tower* view, const Identi
         else:
             last -= 1
             at = last
-        hidden.cards[at], hidden.allowed[at] = card, allowed[card]
+        hidden.cards[at] = card
+        hidden.allowed[at] = allowed[card]
     return True
 
 
@@ -107,7 +110,7 @@ cdef inline bint make_room(const Hidden* hidden, int card, u8* owner, u64* tried
 
 
 cdef inline bint anything_fits(const Hidden* hidden) noexcept nogil:
-    cdef u8 owner[64]
+    cdef u8 owner[MAX_CARDS]
     cdef u64 tried
     cdef int card
     memset(owner, NO_CARD, sizeof(owner))
@@ -121,9 +124,11 @@ cdef inline bint anything_fits(const Hidden* hidden) noexcept nogil:
 cdef inline int choose_card(u64 takers, const u8* options, const double* bound,
                             Random* rng) noexcept nogil:
     """Give a copy to one of its takers, each by its share of the bound; -1 for what is left."""
-    cdef double kept = 1, chance = rng_fraction(rng)
+    cdef double kept = 1
+    cdef double chance = rng_fraction(rng)
     cdef u64 rest = takers
-    cdef int card, must = -1
+    cdef int card
+    cdef int must = -1
     while rest:
         card = pop_lowest(&rest)
         if options[card] > 1:
@@ -144,8 +149,8 @@ cdef inline int choose_card(u64 takers, const u8* options, const double* bound,
 
 cdef inline bint try_under_bound(Hidden* hidden, const u64* takers_of, const u8* all_options,
                                  const double* bound, Random* rng) noexcept nogil:
-    cdef u8 options[64]
-    cdef u8 given[64]
+    cdef u8 options[MAX_CARDS]
+    cdef u8 given[MAX_CARDS]
     cdef u64 waiting = low_bits(hidden.count)
     cdef u64 takers
     cdef int at, card
@@ -171,9 +176,9 @@ cdef inline int draw_tangled(Hidden* hidden, Random* rng) noexcept nogil:
     """
     cdef double e = 2.718281828459045
     cdef double grown = e
-    cdef double bound[64]
-    cdef u64 takers_of[64]
-    cdef u8 options[64]
+    cdef double bound[MAX_CARDS]
+    cdef u64 takers_of[MAX_CARDS]
+    cdef u8 options[MAX_CARDS]
     cdef int at, card, _try
     if not anything_fits(hidden):
         return AP_NO_HAND_FITS
@@ -241,7 +246,8 @@ cdef inline bint suppose(const Rules* rules, const Tower* view, const u8* places
                          int given, u64 seed, Tower* out) noexcept nogil:
     cdef Random rng = dealer(seed)
     cdef u8 left[MAX_IDENTITIES]
-    cdef int at, card, kind = 0
+    cdef int at, card
+    cdef int kind = 0
     out[0] = view[0]
     out.turn.viewer = NOBODY
     unseen_by_both(rules, view, view.turn.viewer, left)

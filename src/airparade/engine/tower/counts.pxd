@@ -41,7 +41,10 @@ cdef inline double count_deals(const Rules* rules, const Tower* view,
     cdef IdentitySet limited[MOST_LIMITED]
     cdef IdentitySet present = 0
     cdef double ways = 1
-    cdef int place, kind, count = 0, free = 0, left = 0
+    cdef int place, kind
+    cdef int count = 0
+    cdef int free = 0
+    cdef int left = 0
     unseen_by_both(rules, view, view.turn.viewer, copies)
     for place in range(3 * rules.players):
         if allowed[place] == 0:
@@ -72,18 +75,21 @@ cdef inline double count_hands(const Rules* rules, const Tower* view, const Iden
                                double* by_identity) noexcept nogil:
     cdef IdentitySet allowed[3 * MAX_SEATS]
     cdef IdentitySet own
-    cdef int place, slot, kind, first = 3 * view.turn.viewer
+    cdef int place, slot, kind
+    cdef int first = 3 * view.turn.viewer
     if view.turn.viewer == EVERYONE:
         return 0
     for place in range(3 * rules.players):
         allowed[place] = types_possible(rules, view, view.card_at[place])
-    for slot in range(3 if masks else 0):
-        allowed[first + slot] &= masks[slot]
+    if masks:
+        for slot in range(3):
+            allowed[first + slot] &= masks[slot]
     cdef double deals = count_deals(rules, view, allowed)
-    for slot in range(3 if by_identity and deals > 0 else 0):
-        own = allowed[first + slot]
-        for kind in range(rules.identities):
-            allowed[first + slot] = own & bit(kind)
-            by_identity[slot * rules.identities + kind] = count_deals(rules, view, allowed)
-        allowed[first + slot] = own
+    if by_identity and deals > 0:
+        for slot in range(3):
+            own = allowed[first + slot]
+            for kind in range(rules.identities):
+                allowed[first + slot] = own & bit(kind)
+                by_identity[slot * rules.identities + kind] = count_deals(rules, view, allowed)
+            allowed[first + slot] = own
     return deals

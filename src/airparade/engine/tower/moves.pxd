@@ -53,7 +53,8 @@ cdef inline void find_fresh(const Rules* rules, Tower* pos, int place) noexcept 
 cdef inline void swap_cards(const Rules* rules, Tower* pos, int one, int other,
                             bint forwards) noexcept nogil:
     """Trade two places' cards. Backwards, each seat forgets the card that it hands back."""
-    cdef int first = pos.card_at[one], second = pos.card_at[other]
+    cdef int first = pos.card_at[one]
+    cdef int second = pos.card_at[other]
     pos.card_at[one], pos.card_at[other] = second, first
     pos.ever_held[one // 3] ^= bit(second if forwards else first)
     pos.ever_held[other // 3] ^= bit(first if forwards else second)
@@ -82,7 +83,8 @@ cdef inline void hint(const Rules* rules, Tower* pos, const Action* action) noex
 cdef inline SeatSet seats_that_stay_up(const Rules* rules, const Tower* pos) noexcept nogil:
     cdef SeatSet busy_left = pos.can_hint | seats_with_any(rules, pos.fresh[0])
     cdef SeatSet busy_right = pos.can_hint | seats_with_any(rules, pos.fresh[1])
-    cdef SeatSet up = pos.up, before = 0
+    cdef SeatSet up = pos.up
+    cdef SeatSet before = 0
     while up != before:
         before = up
         up &= (neighbour_in(rules, up, 0) & busy_left) | (neighbour_in(rules, up, 1) & busy_right)
@@ -114,7 +116,8 @@ cdef inline void answer(const Rules* rules, Tower* pos, const Action* action) no
     else:
         swap_cards(rules, pos, offered, 3 * pos.turn.player + action.slot, True)
         lift_bars(pos)
-    pos.offered, pos.offer_side = NO_CARD, 0
+    pos.offered = NO_CARD
+    pos.offer_side = 0
 
 
 cdef inline void apply(const Rules* rules, Tower* pos, int number) noexcept nogil:
@@ -143,8 +146,12 @@ cdef inline void apply_and_record(const Rules* rules, Tower* pos, int number,
     move.player = pos.turn.player
     move.card = NO_CARD
     move.touched = move.outcome = 0
-    before.passes, before.offered, before.offer_side = pos.passes, pos.offered, pos.offer_side
-    before.barred[0], before.barred[1], before.up = pos.barred[0], pos.barred[1], pos.up
+    before.passes = pos.passes
+    before.offered = pos.offered
+    before.offer_side = pos.offer_side
+    before.barred[0] = pos.barred[0]
+    before.barred[1] = pos.barred[1]
+    before.up = pos.up
     if action.kind == PASS or action.kind == PUT_DOWN:
         move.target = NOBODY
     elif action.kind == OFFER or action.kind == HINT_TYPE:
@@ -171,8 +178,12 @@ cdef inline void undo(const Rules* rules, Tower* pos, const Move* move) noexcept
     cdef const Action* action = &rules.actions[move.action]
     cdef int slot
     cdef const TowerUndo* before = &move.before.tower
-    pos.passes, pos.offered, pos.offer_side = before.passes, before.offered, before.offer_side
-    pos.barred[0], pos.barred[1], pos.up = before.barred[0], before.barred[1], before.up
+    pos.passes = before.passes
+    pos.offered = before.offered
+    pos.offer_side = before.offer_side
+    pos.barred[0] = before.barred[0]
+    pos.barred[1] = before.barred[1]
+    pos.up = before.up
     pos.turn.player = move.player
     pos.turn.end = PLAYING
     if action.kind == ACCEPT:

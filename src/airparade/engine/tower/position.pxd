@@ -12,13 +12,14 @@ from airparade.engine.bits cimport (
 )
 from airparade.engine.rng cimport Random, bring_forward, dealer, shuffle_step
 from airparade.engine.rules cimport (
-    ACCEPT, EVERYONE, HINT_TYPE, MAX_SEATS, NOBODY, NO_CARD, OFFER, PASS, PUT_DOWN, REJECT, Action,
-    Rules, Turn,
+    ACCEPT, EVERYONE, HINT_TYPE, MAX_CARDS, MAX_SEATS, NOBODY, NO_CARD, OFFER, PASS, PUT_DOWN,
+    REJECT, Action, Rules, Turn,
 )
 from airparade.engine.sets cimport CardSet, IdentitySet, PlaceSet, SeatSet
 
 
-cdef enum TowerNumbers:
+ctypedef int TowerNumber
+cdef enum:
     NO_NEIGHBOUR = MAX_SEATS       # a seat that is never up and has held nothing
     PASS_ACTION = 0
     DOWN_ACTION = 1
@@ -40,10 +41,10 @@ cdef struct Tower:
     PlaceSet barred[2]      # by side: the places whose offer was rejected
     PlaceSet fresh[2]       # by side: the places whose card that neighbour has never held
     u8 hints[24]
-    u8 card_at[64]
-    u8 type_of[64]
+    u8 card_at[MAX_CARDS]
+    u8 type_of[MAX_CARDS]
     CardSet ever_held[MAX_SEATS + 1]
-    IdentitySet ruled_out[64]  # by card: the types that hints exclude
+    IdentitySet ruled_out[MAX_CARDS]  # by card: the types that hints exclude
 
 
 cdef inline int offer_action(int side, int slot) noexcept nogil:
@@ -81,15 +82,20 @@ cdef inline void build_tables(Rules* rules) noexcept nogil:
     rules.actions[REJECT_ACTION].kind = REJECT
     for index in range(3):
         action = &rules.actions[FIRST_ACCEPT + index]
-        action.kind, action.slot = ACCEPT, index
+        action.kind = ACCEPT
+        action.slot = index
     for side in range(2):
         rules.hints_towards[side] = low_bits(types) << type_hint_action(rules, side, 0)
         for index in range(3):
             action = &rules.actions[offer_action(side, index)]
-            action.kind, action.side, action.slot = OFFER, side, index
+            action.kind = OFFER
+            action.side = side
+            action.slot = index
         for index in range(types):
             action = &rules.actions[type_hint_action(rules, side, index)]
-            action.kind, action.side, action.value = HINT_TYPE, side, index
+            action.kind = HINT_TYPE
+            action.side = side
+            action.value = index
 
 
 cdef inline int type_at(const Tower* pos, int place) noexcept nogil:
@@ -113,7 +119,8 @@ cdef inline CardSet seen_by(const Rules* rules, const Tower* pos, int seat) noex
 
 cdef inline int holders(const Rules* rules, const Tower* pos, int card) noexcept nogil:
     """The seats that have held a card, with one bit a seat."""
-    cdef int seat, seats = 0
+    cdef int seat
+    cdef int seats = 0
     for seat in range(rules.players):
         seats |= has(pos.ever_held[seat], card) << seat
     return seats
@@ -152,17 +159,22 @@ cdef inline void deal(const Rules* rules, Tower* pos, u64 seed, const u8* front,
 
 cdef inline void find_sets(const Rules* rules, const Tower* pos, SeatSet* pairs,
                            SeatSet* triples) noexcept nogil:
-    cdef SeatSet some = 0, three = 0
+    cdef SeatSet some = 0
+    cdef SeatSet three = 0
     cdef int seat, a, b, c
     for seat in range(rules.players):
-        a, b, c = type_at(pos, 3 * seat), type_at(pos, 3 * seat + 1), type_at(pos, 3 * seat + 2)
+        a = type_at(pos, 3 * seat)
+        b = type_at(pos, 3 * seat + 1)
+        c = type_at(pos, 3 * seat + 2)
         some |= <u64>((a == b) | (b == c) | (a == c)) << (3 * seat)
         three |= <u64>((a == b) & (b == c)) << (3 * seat)
-    pairs[0], triples[0] = some & ~three, three
+    pairs[0] = some & ~three
+    triples[0] = three
 
 
 cdef inline int score(const Rules* rules, const Tower* pos) noexcept nogil:
-    cdef SeatSet pairs = 0, triples = 0
+    cdef SeatSet pairs = 0
+    cdef SeatSet triples = 0
     find_sets(rules, pos, &pairs, &triples)
     return (popcount(pairs) + 3 * popcount(triples) + popcount(neighbour_in(rules, triples, 0))
             + popcount(neighbour_in(rules, triples, 1)))
@@ -171,7 +183,8 @@ cdef inline int score(const Rules* rules, const Tower* pos) noexcept nogil:
 cdef inline int add_seat_scores(const Rules* rules, const Tower* pos,
                                 long long* totals) noexcept nogil:
     """Add each seat's points to its total, and return the team's."""
-    cdef SeatSet pairs = 0, triples = 0
+    cdef SeatSet pairs = 0
+    cdef SeatSet triples = 0
     cdef int seat, points
     cdef int team = 0
     find_sets(rules, pos, &pairs, &triples)

@@ -34,7 +34,8 @@ cdef inline void unseen_by_both(const Rules* rules, const Tower* seen, int seat,
 
 cdef inline void overlay(const Rules* rules, const Tower* seen, int seat, int slot,
                          u8* copies) noexcept nogil:
-    cdef int kind, card = seen.card_at[3 * seat + slot]
+    cdef int kind
+    cdef int card = seen.card_at[3 * seat + slot]
     cdef bint known = seen.type_of[card] != NO_CARD and has(seen_by(rules, seen, seat), card)
     unseen_by_both(rules, seen, seat, copies)
     for kind in range(rules.identities):

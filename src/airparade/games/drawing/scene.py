@@ -63,7 +63,8 @@ def _hand_overlays(view: View, seat: int, slots: int) -> list[dict[Card, int]]:
     shown = view.visible_hands[seat]
     if all(shown) and seat != view.seat:
         return [view.overlay(seat, slot) for slot in range(slots)]
-    unseen, masks = view.deck_overlay(), view.masks[seat]
+    unseen = view.deck_overlay()
+    masks = view.masks[seat]
     possible = [[mask >> card.identity & 1 for card in view.game.cards] for mask in masks]
     if view.game.players <= _MOST_COUNTED:
         with contextlib.suppress(TooComplex):

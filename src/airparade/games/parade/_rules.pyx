@@ -10,13 +10,11 @@ from airparade.engine.parade.position cimport Parade, clear_table, find_hintable
 from airparade.engine.parade.tables cimport HintPlan, build_tables
 from airparade.engine.parade.view cimport unseen
 from airparade.engine.rng cimport bring_forward, dealer
-from airparade.engine.rules cimport HINT_SUIT, NOBODY, PARADE, Rules
+from airparade.engine.rules cimport HINT_SUIT, MAX_ACTIONS, NOBODY, PARADE, Rules
 from airparade.engine.sets cimport CardSet
 from airparade.native cimport load_state
 
 from airparade.errors import MAX_SEED, InvalidOption, whole_number
-
-MAX_ACTIONS = 64
 
 
 cdef HintPlan hint_plan(object plan) except *:
@@ -27,7 +25,8 @@ cdef HintPlan hint_plan(object plan) except *:
             made.allowed[byte][value] = identities
     for at, touches in enumerate(plan.touches):
         kind, value = (SUITS, at) if at < plan.suit_hints else (RANKS, at - plan.suit_hints)
-        made.touches[kind][value], made.byte[kind][value] = touches, plan.byte[at]
+        made.touches[kind][value] = touches
+        made.byte[kind][value] = plan.byte[at]
     return made
 
 
@@ -49,11 +48,14 @@ def build(dict options not None, deck, bint nonstandard):
     rules.keep_score_on_boom = options["keep_score_on_boom"]
     rules.end_when_stuck = options["end_when_stuck"]
     rules.random_first = options["random_first"]
-    rules.nonstandard, rules.half_hints, rules.alternating = nonstandard, deck.half_hints, deck.alternating
+    rules.nonstandard = nonstandard
+    rules.half_hints = deck.half_hints
+    rules.alternating = deck.alternating
     rules.card_cycle = options["card_cycle"]
     rules.deck_plays = options["deck_plays"]
     rules.all_or_nothing = options["all_or_nothing"]
-    rules.suit_hints, rules.rank_hints = len(deck.suit_hints), len(deck.rank_hints)
+    rules.suit_hints = len(deck.suit_hints)
+    rules.rank_hints = len(deck.rank_hints)
     for identity, copies in enumerate(deck.copies):
         rules.copies_of[identity] = copies
     if count_actions(&rules) > MAX_ACTIONS:
@@ -88,8 +90,10 @@ cdef int fill(const Rules* rules, Parade* pos, object setup, u64 seed) except -1
     cdef int seat, slot, identity, at
     cdef CardSet deck
     clear_table(rules, pos)
-    pos.hints, pos.booms = setup.hints, setup.booms
-    pos.turn.player, pos.turns_left = setup.player, setup.turns_left
+    pos.hints = setup.hints
+    pos.booms = setup.booms
+    pos.turn.player = setup.player
+    pos.turns_left = setup.turns_left
     pos.barred_kind = 0 if setup.last_hint is None else HINT_SUIT + setup.last_hint
     for seat, hand in enumerate(setup.hands):
         for slot, card in enumerate(hand):

@@ -11,7 +11,7 @@ from libc.stdlib cimport calloc, free
 from airparade.engine.bits cimport bit, popcount, scramble, u64
 from airparade.engine.parade.position cimport Parade, pile, settle_deck
 from airparade.engine.parade.view cimport needed_cards
-from airparade.engine.rules cimport Rules
+from airparade.engine.rules cimport MAX_SUITS, Rules
 from airparade.engine.sets cimport CardSet
 from airparade.games.parade.descent cimport (
     EVERY_MOVE, GAVE_UP, REACHED, REFUTED, RELAXED, SENSIBLE, Descent, descend,
@@ -32,8 +32,8 @@ cdef class Solver:
     cdef object game           # keeps the rules alive
     cdef Parade start
     cdef Descent search
-    cdef int low[6]
-    cdef int high[6]
+    cdef int low[MAX_SUITS]
+    cdef int high[MAX_SUITS]
     cdef double deadline
     cdef long long budget
     cdef dict open_goals       # by score: the heights of the goals that are not refuted yet
@@ -43,7 +43,9 @@ cdef class Solver:
     def __cinit__(self, state, double deadline):
         cdef int suit
         load_state(state, &self.start)
-        self.game, self.deadline, self.open_goals = state.game, deadline, {}
+        self.game = state.game
+        self.deadline = deadline
+        self.open_goals = {}
         cdef const Rules* rules = rules_of(self.game)
         settle_deck(rules, &self.start)
         self.search.rules = rules
@@ -73,7 +75,8 @@ cdef class Solver:
 
     cdef int add_goals(self, int suit, int points, list goals) except -1:
         """The goals that give `points` to the suits from this one on, and are within reach."""
-        cdef int height, later, most = 0
+        cdef int height, later
+        cdef int most = 0
         if suit == self.search.rules.suits:
             if points == 0 and within_reach(self.search.rules, &self.search.schedule,
                                             &self.search.goal, &self.start):
@@ -106,7 +109,8 @@ cdef class Solver:
                 found = descend(&self.search, &self.start, 0)
             PyErr_CheckSignals()
         if found == REACHED and moves != RELAXED and self.search.score > self.score:
-            self.score, self.actions = self.search.score, self.search.path[:self.search.length]
+            self.score = self.search.score
+            self.actions = self.search.path[:self.search.length]
         return found
 
     cdef int try_goal(self, list heights) except -1:
@@ -129,7 +133,8 @@ cdef class Solver:
         return points
 
     cdef int play_round(self) except -1:
-        cdef int points = self.upper_bound(), gave_up = 0
+        cdef int points = self.upper_bound()
+        cdef int gave_up = 0
         # Lower goals are many, so few of them may use up a budget before it rises.
         while points > self.score and gave_up < 12:
             goals = self.goals_of(points)
@@ -146,7 +151,8 @@ cdef class Solver:
 
     def improve(self, int score, actions):
         """The best (score, actions, upper bound), given some way to finish the game."""
-        self.score, self.actions = score, bytes(actions)
+        self.score = score
+        self.actions = bytes(actions)
         cdef long long budget = FIRST_BUDGET
         while self.upper_bound() > self.score and perf_counter() < self.deadline:
             self.set_budget(budget)

@@ -60,7 +60,8 @@ cdef inline u64 position_key(const Descent* search, const Parade* pos,
 
 cdef inline int spare_rating(const Descent* search, const Parade* pos, int slot) noexcept nogil:
     """How lightly a wanted card can go: best if a copy is held, else by how soon one comes."""
-    cdef int seat, other, code = code_at(pos, pos.turn.player, slot)
+    cdef int seat, other
+    cdef int code = code_at(pos, pos.turn.player, slot)
     for seat in range(search.rules.players):
         for other in range(search.rules.hand_size):
             if code_at(pos, seat, other) == code and (seat != pos.turn.player or other != slot):
@@ -91,8 +92,11 @@ cdef inline int list_moves(const Descent* search, const Parade* pos, CardSet wan
     cdef bint every = search.moves == EVERY_MOVE
     cdef bint may_discard = search.moves == RELAXED or has(legal, 0)
     cdef bint has_junk = False
-    cdef u64 card, tried = 0
-    cdef int slot, code, rating, count = 0, slots = hand_length(pos, pos.turn.player)
+    cdef u64 card
+    cdef u64 tried = 0
+    cdef int slot, code, rating
+    cdef int count = 0
+    cdef int slots = hand_length(pos, pos.turn.player)
     for slot in range(slots):
         has_junk |= not rules.copies[code_at(pos, pos.turn.player, slot)] & wanted
     for slot in range(slots):
@@ -145,7 +149,8 @@ cdef inline int descend(Descent* search, const Parade* pos, int depth) noexcept 
     if search.moves == RELAXED and not wanted:
         return REACHED
     if pos.turn.end:
-        search.length, search.score = depth, score(rules, pos)
+        search.length = depth
+        search.score = score(rules, pos)
         return REACHED if search.score >= search.goal.score and not wanted else REFUTED
     search.budget -= 1
     if search.budget < 0:
@@ -158,7 +163,8 @@ cdef inline int descend(Descent* search, const Parade* pos, int depth) noexcept 
         return REFUTED
 
     cdef int moves[15]
-    cdef int found, count = list_moves(search, pos, wanted, key, moves)
+    cdef int found
+    cdef int count = list_moves(search, pos, wanted, key, moves)
     cdef Parade after
     while count:
         search.path[depth] = take_best(moves, count)

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
 
 
 def draw(table: State | View) -> Data:
-    game, options, deck = table.game, table.game.options, table.game._notation.deck
+    game = table.game
+    options = table.game.options
+    deck = table.game._notation.deck
     hints = deck.suit_hints | deck.rank_hints
 
     def slot(card: str | None, mask: int) -> Data:

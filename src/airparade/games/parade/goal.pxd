@@ -6,7 +6,7 @@ from libc.string cimport memset
 
 from airparade.engine.bits cimport bit, lowest_index, pop_lowest, popcount, u8, u64
 from airparade.engine.parade.position cimport Parade, code_at, pile
-from airparade.engine.rules cimport Rules
+from airparade.engine.rules cimport MAX_CARDS, MAX_CODES, MAX_SUITS, Rules
 from airparade.engine.sets cimport CardSet
 
 
@@ -17,11 +17,11 @@ cdef enum Draw:
 # Draws are numbered by the value of `drawn` after them, so 0 is "already out".
 cdef struct Schedule:
     u8 next_draw[61][64]   # [drawn, code]
-    u8 last_draw[64]
+    u8 last_draw[MAX_CODES]
 
 
 cdef struct Goal:
-    int heights[6]
+    int heights[MAX_SUITS]
     int score
     CardSet cards
 
@@ -50,12 +50,14 @@ cdef inline bint within_reach(const Rules* rules, const Schedule* schedule, cons
                               const Parade* pos) noexcept nogil:
     """False only if the goal cannot be reached. A card is *ready* at the draw that brings it
     and all below it out."""
-    cdef u8 holders[64]
-    cdef u8 ready_at[64]
+    cdef u8 holders[MAX_CARDS]
+    cdef u8 ready_at[MAX_CODES]
     cdef u64 alone_with[64]    # by draw: a byte for each seat, counting cards that only it has
     cdef signed char kept[64]  # by draw: the change in the cards that must be held unplayed
     cdef u64 draws = 0
-    cdef int seats, seat, slot, suit, rank, code, ready, last, wanted = 0, waiting = 0
+    cdef int seats, seat, slot, suit, rank, code, ready, last
+    cdef int wanted = 0
+    cdef int waiting = 0
     memset(holders, 0, 64)
     memset(kept, 0, 64)
     for seats in range(pos.turns_left):
@@ -93,7 +95,8 @@ cdef inline bint within_reach(const Rules* rules, const Schedule* schedule, cons
 cdef inline bint turns_suffice(const Rules* rules, const Parade* pos, u64 draws, const u8* ready_at,
                                const u64* alone_with, int wanted) noexcept nogil:
     """After a draw there is one play for each later draw, and then one for each seat."""
-    cdef u64 alone = 0, rest = draws
+    cdef u64 alone = 0
+    cdef u64 rest = draws
     cdef int draw, seat, extra
     while rest:
         alone += alone_with[pop_lowest(&rest)]
@@ -112,7 +115,8 @@ cdef inline bint turns_suffice(const Rules* rules, const Parade* pos, u64 draws,
 cdef inline bint room_suffices(const Rules* rules, const Parade* pos,
                                const signed char* kept) noexcept nogil:
     """No card can be drawn while every slot holds a last copy that cannot be played yet."""
-    cdef int draw, waiting = 0
+    cdef int draw
+    cdef int waiting = 0
     for draw in range(pos.drawn, rules.card_count):
         waiting += kept[draw]
         if waiting >= rules.players * rules.hand_size:

@@ -12,20 +12,25 @@ NAMED = 0x80
 
 def write(deck: Deck, known: tuple[int, int]) -> str:
     """A "+" has touched the card and a "-" has missed it. A "~" would touch it, but none has."""
-    marks, plan = [], deck.plan
+    marks = []
+    plan = deck.plan
     for at, name in enumerate([*deck.suit_hints, *deck.rank_hints]):
-        values, touches = plan.allowed[plan.byte[at]], plan.touches[at]
-        allowed, named = values[known[plan.byte[at]] & ~NAMED], known[at >= plan.suit_hints] & NAMED
+        values = plan.allowed[plan.byte[at]]
+        touches = plan.touches[at]
+        allowed = values[known[plan.byte[at]] & ~NAMED]
+        named = known[at >= plan.suit_hints] & NAMED
         if not allowed & ~touches and (named or touches != values[-1]):
-            marks.append("~+"[bool(named)] + name)
+            marks.append(("+" if named else "~") + name)
         elif touches and not allowed & touches:
             marks.append("-" + name)
     return " ".join(marks)
 
 
 def read(deck: Deck, identity: int, marks: str) -> tuple[int, int]:
-    plan, names = deck.plan, [*deck.suit_hints, *deck.rank_hints]
-    allowed, named = [values[-1] for values in plan.allowed], [0, 0]
+    plan = deck.plan
+    names = [*deck.suit_hints, *deck.rank_hints]
+    allowed = [values[-1] for values in plan.allowed]
+    named = [0, 0]
     for sign, name in re.findall(r"([-+~]?)\s*([^-+~\s,]+)", marks.lower()):
         if name not in names:
             raise InvalidPosition(unknown("hint", name, names))

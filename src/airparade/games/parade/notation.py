@@ -41,7 +41,8 @@ class ParadeNotation(Notation):
         self.ranks: int = options["ranks"]
         self.hand_size: int = options["hand_size"]
         self.deck = deck = deck_of(options)
-        ranks, hints = range(1, self.ranks + 1), [*deck.suit_hints, *deck.rank_hints]
+        ranks = range(1, self.ranks + 1)
+        hints = [*deck.suit_hints, *deck.rank_hints]
         example = "blue" if "blue" in hints else hints[0]
         self.typed_examples = f"play 2, discard 0, hint jen {example}, hint terry {hints[-1]}"
         self.action_examples = (
@@ -104,8 +105,11 @@ class ParadeNotation(Notation):
         return words[:3] if words[3:] == ["s"] else words  # "hint +1 5s"
 
     def sections(self) -> dict[str, int]:
-        players, slots, suits = self.players, self.hand_size, len(self.letters)
-        identities, cards = len(self.cards), sum(self.copies)
+        players = self.players
+        slots = self.hand_size
+        suits = len(self.letters)
+        identities = len(self.cards)
+        cards = sum(self.copies)
         return {
             "other_hands": (players - 1) * slots * identities,
             "short_hands": players,
@@ -129,7 +133,8 @@ class ParadeNotation(Notation):
     def suit_permutation(self, names: Any) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         if self.deck.title:
             raise NotInGame("a variant's suits cannot be renamed, since they need not be alike")
-        suits, kinds = len(self.letters), len(self.cards)
+        suits = len(self.letters)
+        kinds = len(self.cards)
         names = [whole_number("a suit", name, 0, suits - 1) for name in islice(names, suits + 1)]
         if sorted(names) != list(range(suits)):
             raise InvalidOption(f"name each suit from 0 to {suits - 1} once, not {names}")
@@ -140,7 +145,8 @@ class ParadeNotation(Notation):
             blocks[:] = blocks.reshape(len(blocks), suits, -1)[:, old_names].reshape(blocks.shape)
 
         layout = self.layout()
-        entries, actions = np.arange(layout["knowledge"].stop), np.arange(len(self.actions))
+        entries = np.arange(layout["knowledge"].stop)
+        actions = np.arange(len(self.actions))
         for section in "piles", "discards", "last_suit", "last_card":
             rename(entries[None, layout[section]])
         rename(entries[layout["other_hands"]].reshape(-1, kinds))
@@ -160,7 +166,8 @@ class ParadeNotation(Notation):
         if info.kind == "discard":
             return f"all {self.options['hints']} hint tokens are in hand"
         if state.hints < 1:
-            return f"no {'whole ' * self.deck.half_hints}hint token is left"
+            token = "whole hint token" if self.deck.half_hints else "hint token"
+            return f"no {token} is left"
         if _rules.knowledge_of(state)[1] == (info.about in self.deck.rank_hints):
             return "the last hint was of the same kind, and here they must alternate"
         target = self.target(state.player, info)

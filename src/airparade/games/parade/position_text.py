@@ -81,7 +81,8 @@ def read(notation: ParadeNotation, text: str) -> Setup:
     fields = read_fields(text, FIELDS + ("last_hint",) * notation.deck.alternating)
     if "hands" not in fields:
         raise InvalidPosition("a position needs its hands, such as 'hands: R1 G2 / B1 B5'")
-    players, options = notation.players, notation.options
+    players = notation.players
+    options = notation.options
     parts = [part.strip() for part in re.split(r"[/|]", fields["hands"].upper())]
     hands = [_read_hand(notation, part) for part in parts if part]
     if len(hands) != players:
@@ -167,11 +168,13 @@ def _mask_byte(marks: list[tuple[str, str]], values: str) -> int:
 
 
 def _check(notation: ParadeNotation, setup: Setup) -> None:
-    players, full = notation.players, notation.hand_size
+    players = notation.players
+    full = notation.hand_size
     out_of_deck = [slot.identity for hand in setup.hands for slot in hand]
     out_of_deck += setup.played + setup.discards
     notation.check_copies(out_of_deck + setup.deck, "the position")
-    plays_on, emptied = notation.options["all_or_nothing"], len(out_of_deck) == sum(notation.copies)
+    plays_on = notation.options["all_or_nothing"]
+    emptied = len(out_of_deck) == sum(notation.copies)
     if setup.turns_left < players and plays_on:
         raise InvalidPosition("with all_or_nothing there is no last round, and so no turns_left")
     if setup.turns_left < players and not emptied:

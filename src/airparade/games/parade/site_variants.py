@@ -15,7 +15,10 @@ from airparade.errors import InvalidOption, quoted
 from airparade.games.parade.variant import USUAL_CARDS, Variant
 
 PLAIN = {"No Variant": "RYGBP", "6 Suits": "RYGBPT", "4 Suits": "RYGB", "3 Suits": "RGB"}
-OWN, ALL, NONE, BY_RANK = "own", "all", "none", "by rank"
+OWN = "own"
+ALL = "all"
+NONE = "none"
+BY_RANK = "by rank"
 RANKS = range(1, 6)
 
 
@@ -134,7 +137,8 @@ _MISSING = {
 def _is_offered(theme: str, special: tuple[str, ...], count: int) -> bool:
     """The site leaves out what would be too hard, or no different from another variant."""
     suits = [_SPECIAL[name] for name in special]
-    dark, kinds = sum(suit.dark for suit in suits), [suit[1:4] for suit in suits]
+    dark = sum(suit.dark for suit in suits)
+    kinds = [suit[1:4] for suit in suits]
     ordinary = _OTHER_SUITS.get(theme, _USUAL).get(count - len(suits))
     if not ordinary or (dark and count < 4 + dark) or len(set(kinds)) < len(kinds):
         return False
@@ -189,7 +193,8 @@ def proper_name(name: str) -> str:
     """The site's spelling. Letter case, spaces and hyphens are free."""
     if name in PLAIN:
         return name
-    key, known = _key(name), _by_key()
+    key = _key(name)
+    known = _by_key()
     if key in known:
         return known[key]
     for words, rule in _MISSING.items():
@@ -208,7 +213,8 @@ def _parse(name: str) -> tuple[str, list[Suit]]:
     if name in _MIXES:
         return "", [_SUITS[suit] for suit in _MIXES[name].split(", ")]
     title, _, count = name.partition(" (")
-    theme, special = "", []
+    theme = ""
+    special = []
     for part in title.split(" & "):
         if suit := _SPECIAL.get(part.removesuffix(" Reversed")):
             special.append(suit._replace(reversed=part.endswith(" Reversed")))
@@ -280,5 +286,6 @@ def site_variant(name: str) -> Variant:
         for hints in ([] if theme == "Color Mute" else colours, ranks)
     )
     piles = {suit.name: _cards(theme, suit) for suit in suits}
-    starved, alternating = theme == "Clue Starved", theme == "Alternating Clues"
+    starved = theme == "Clue Starved"
+    alternating = theme == "Alternating Clues"
     return Variant(name, piles, suit_hints, rank_hints, starved, alternating)

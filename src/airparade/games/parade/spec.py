@@ -85,12 +85,18 @@ _HELP = {
 
 
 class ParadeSpec(Spec):
-    presets, ranges, option_help = _PRESETS, _RANGES, _HELP
+    presets = _PRESETS
+    ranges = _RANGES
+    option_help = _HELP
     notation = ParadeNotation
-    name, drawing = "Air Parade", "parade"
+    name = "Air Parade"
+    drawing = "parade"
     usual_bot = rollout_bot = "tips"
     table_bot = "companion"
-    search_rollouts, search_hands, belief_hands, served_rollouts = 15_000, 500_000, 400_000, 20_000
+    search_rollouts = 15_000
+    search_hands = 500_000
+    belief_hands = 400_000
+    served_rollouts = 20_000
     first_is_free = True
     score_is_hidden = seats_score_apart = False
     newer_options = _NONSTANDARD_OPTIONS
@@ -107,10 +113,12 @@ class ParadeSpec(Spec):
                     raise InvalidOption(
                         f"this variant has {name}={fixed[name]!r}, not {quoted(options[name])}"
                     )
-            options, given = options | fixed, {**given, **fixed}
+            options = options | fixed
+            given = {**given, **fixed}
             if options["variant"]:
                 return options
-        usual, suits = self.usual_options(preset, options), options["suits"]
+        usual = self.usual_options(preset, options)
+        suits = options["suits"]
         letters = usual["letters"] if given.get("letters") is None else options["letters"].upper()
         if len(letters) != suits or len(set(letters) & set(SUIT_NAMES)) != suits:
             raise InvalidOption(
@@ -133,7 +141,9 @@ class ParadeSpec(Spec):
         return "expert" if game.players == 2 and not game.options["empty_hints"] else "hat"
 
     def build_rules(self, options: Options) -> bytes:
-        return _rules.build(options, deck_of(options), any(options[it] for it in _NONSTANDARD_OPTIONS))
+        return _rules.build(
+            options, deck_of(options), any(options[it] for it in _NONSTANDARD_OPTIONS)
+        )
 
     def title(self, game: Game) -> str:
         title = self.name if game.name == "air-parade" else "Hanabi"
@@ -162,13 +172,17 @@ class ParadeSpec(Spec):
         return all_hands(view, masks[view.seat])
 
     def hidden_cards(self, view: View) -> tuple[list[HiddenCard], dict[int, int]]:
-        size, players, shown = view.game.hand_size, view.game.players, {}
+        size = view.game.hand_size
+        players = view.game.players
+        shown = {}
         moves = [(turn, move) for turn, move in enumerate(view.history) if move.slot is not None]
         # The cards that each seat has held from the start on; the first few were dealt.
         received = [len(hand) for hand in view.masks]
         for _, move in moves:
             received[move.player] += move.card is not None
-        hands = [[(seat * size + at, 0) for at in range(size)][:n] for seat, n in enumerate(received)]
+        hands = [
+            [(seat * size + at, 0) for at in range(size)][:n] for seat, n in enumerate(received)
+        ]
         for turn, move in moves:
             hand = hands[move.player]
             card = hand.pop(move.slot or 0)

@@ -9,7 +9,10 @@ from typing import Any
 from airparade.errors import InvalidOption, quoted, unknown
 
 USUAL_CARDS = "1112233445"
-MAX_CARDS, MAX_COPIES, MAX_SUITS, MAX_TEXT = 60, 3, 6, 10_000
+MAX_CARDS = 60
+MAX_COPIES = 3
+MAX_SUITS = 6
+MAX_TEXT = 10_000
 _SUIT_NAME = re.compile(r"[a-z][a-z ]{0,19}")
 _HINT_NAME = re.compile(r"(?!(to|slot|hint|clue|tell)$)([a-z]{1,12}|[1-5])")
 # The suits whose letter is not their first, by the last word of their name.
@@ -54,7 +57,9 @@ class Variant:
         if isinstance(suits, list | tuple):
             suits = _by_name([(suit, USUAL_CARDS) for suit in suits], "suit", _SUIT_NAME)
         piles = _by_name(_items(suits, "suits"), "suit", _SUIT_NAME)
-        self._name, self._half_hints, self._alternating = name, half_hints, alternating
+        self._name = name
+        self._half_hints = half_hints
+        self._alternating = alternating
         self._piles = {suit: re.sub(r"[\s,]", "", cards) for suit, cards in piles.items()}
         self._ranks = _count_ranks(self._piles)
         self._cards = tuple(
@@ -181,7 +186,8 @@ def _count_ranks(piles: dict[str, str]) -> int:
 
 def _letters_of(suits: list[str]) -> str:
     """The plain suits' letters stand for those suits alone."""
-    letters, plain = "", {name: letter for letter, name in SUIT_NAMES.items()}
+    letters = ""
+    plain = {name: letter for letter, name in SUIT_NAMES.items()}
     for suit in suits:
         last = suit.split()[-1]
         choices = _LETTERS.get(last, "") + (last + suit).upper().replace(" ", "")

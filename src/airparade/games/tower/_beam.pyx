@@ -10,7 +10,7 @@ from libc.stdlib cimport calloc, free, qsort
 from libc.string cimport memset
 
 from airparade.engine.bits cimport has, scramble, u8, u32, u64
-from airparade.engine.rules cimport Rules
+from airparade.engine.rules cimport MAX_CARDS, MAX_TYPES, Rules
 from airparade.engine.tower.moves cimport swap_cards
 from airparade.engine.tower.position cimport Tower, score
 from airparade.engine.tower.reach cimport FAR, Whereabouts, distance, find_whereabouts, moved
@@ -33,8 +33,12 @@ cdef struct Trade:
 
 cdef inline Outlook outlook_of(const Rules* rules, const Whereabouts* cards,
                                const u8* copies) noexcept nogil:
-    cdef Whereabouts a = cards[copies[0]], b = cards[copies[1]], c = cards[copies[2]]
-    cdef int ab = distance(rules, a, b), ac = distance(rules, a, c), bc = distance(rules, b, c)
+    cdef Whereabouts a = cards[copies[0]]
+    cdef Whereabouts b = cards[copies[1]]
+    cdef Whereabouts c = cards[copies[2]]
+    cdef int ab = distance(rules, a, b)
+    cdef int ac = distance(rules, a, c)
+    cdef int bc = distance(rules, b, c)
     if a.reach & b.reach & c.reach:
         return Outlook(1, 0, (ab + ac + bc + 1) // 2)
     return Outlook(0, 1, min(ab, ac, bc)) if min(ab, ac, bc) < FAR else Outlook(0, 0, 0)
@@ -75,7 +79,7 @@ cdef class Beam:
 
     cdef object game           # keeps the rules alive
     cdef const Rules* rules
-    cdef u8 copies[24][3]
+    cdef u8 copies[MAX_TYPES][3]
     cdef Tower* layer
     cdef Tower* next_layer
     cdef Trade* found
@@ -92,7 +96,9 @@ cdef class Beam:
         load_state(state, &start)
         if not 1 <= width <= MAX_WIDTH:
             raise ValueError(f"the width must be from 1 to {MAX_WIDTH}")
-        self.game, self.width, self.score = state.game, width, to_beat
+        self.game = state.game
+        self.width = width
+        self.score = to_beat
         self.rules = rules_of(self.game)
         self.last_seen = (1 << (<object>(16 * width + 1024)).bit_length()) - 1
         self.layer = <Tower*>block_of(width, sizeof(Tower))
@@ -121,7 +127,8 @@ cdef class Beam:
     cdef int rate(self, const Tower* pos, Whereabouts* cards, Outlook total, int one,
                   int other) noexcept nogil:
         """128 * how promising a trade of two cards is, plus the bound after it."""
-        cdef Whereabouts was_one = cards[one], was_other = cards[other]
+        cdef Whereabouts was_one = cards[one]
+        cdef Whereabouts was_other = cards[other]
         cdef int kind, sign
         for sign in range(-1, 2, 2):
             kind = pos.type_of[one]
@@ -135,10 +142,11 @@ cdef class Beam:
 
     cdef void expand(self, int parent) noexcept nogil:
         cdef const Tower* pos = &self.layer[parent]
-        cdef Whereabouts cards[64]
-        cdef u32 holders[64]
+        cdef Whereabouts cards[MAX_CARDS]
+        cdef u32 holders[MAX_CARDS]
         cdef Outlook total = self.survey(pos, cards)
-        cdef u64 key = 0, after
+        cdef u64 after
+        cdef u64 key = 0
         cdef int left, right, seat, other, one, two, rating
         memset(holders, 0, sizeof(holders))
         for left in range(3 * self.rules.players):
@@ -147,7 +155,8 @@ cdef class Beam:
                 holders[one] |= has(pos.ever_held[seat], one) << seat
             key += card_key(pos, holders[one], one, left // 3)
         for left in range(3 * self.rules.players):
-            seat, one = left // 3, pos.card_at[left]
+            seat = left // 3
+            one = pos.card_at[left]
             other = self.rules.neighbour[seat][1]
             if not (has(pos.up, 3 * seat) and has(pos.up, 3 * other) and has(pos.fresh[1], left)):
                 continue
@@ -174,21 +183,24 @@ cdef class Beam:
 
     cdef int advance(self) noexcept nogil:
         """Make the trades that were kept. Returns the one that beats the best score, or -1."""
-        cdef int at, points, best = -1
+        cdef int at, points
+        cdef int best = -1
         for at in range(self.count):
             self.next_layer[at] = self.layer[self.found[at].parent]
             swap_cards(self.rules, &self.next_layer[at], self.found[at].left, self.found[at].right,
                        True)
             points = score(self.rules, &self.next_layer[at])
             if points > self.score:
-                self.score, best = points, at
+                self.score = points
+                best = at
         self.layer, self.next_layer = self.next_layer, self.layer
         return best
 
     def run(self, double deadline):
-        cdef Whereabouts cards[64]
+        cdef Whereabouts cards[MAX_CARDS]
         cdef int ceiling = bound_of(self.rules, self.survey(&self.layer[0], cards))
-        cdef int size = 1, first, parent, best
+        cdef int first, parent, best
+        cdef int size = 1
         cdef list steps = []
         while size and self.score < ceiling:
             self.count = 0

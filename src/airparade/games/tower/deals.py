@@ -41,7 +41,8 @@ def _groups(exclusions: Iterable[int]) -> list[tuple[int, list[int]]]:
     """Split cards into groups that share no excluded type, each with its types."""
     groups: list[tuple[int, list[int]]] = []
     for types in exclusions:
-        cards, apart = [types], []
+        cards = [types]
+        apart = []
         for other_types, others in groups:
             if other_types & cards[0]:
                 types |= other_types
@@ -56,7 +57,8 @@ class Deals:
     """Counts the ways to give the unseen copies to the hidden cards of a view."""
 
     def __init__(self, view: View, masks: Masks) -> None:
-        self.cards, self.seat = view.game.cards, view.seat
+        self.cards = view.game.cards
+        self.seat = view.seat
         self.copies = list(view.game.copies)
         self.seen = [card for hand in view.visible_hands for card in hand]
         self.allowed = [mask for masks in view.masks for mask in masks]
@@ -73,7 +75,9 @@ class Deals:
 
     def count(self, supposed: dict[int, int] | None = None) -> int:
         """The deals that fit, in which each supposed place has its supposed type."""
-        copies, ways, free = self.copies.copy(), 1, []
+        copies = self.copies.copy()
+        ways = 1
+        free = []
         for place, allowed in enumerate(self.allowed):
             if supposed and place in supposed:
                 allowed &= 1 << supposed[place]
@@ -89,7 +93,8 @@ class Deals:
         present = sum(1 << kind for kind, count in enumerate(copies) if count)
         key = tuple(sorted(filter(None, (present & ~allowed for allowed in free)))), tuple(copies)
         if key not in self._counts:
-            polynomial, total = self._product(*key), 0
+            polynomial = self._product(*key)
+            total = 0
             for broken in range(len(free) + 1):
                 rooks = polynomial >> (_WIDTH * broken) & ((1 << _WIDTH) - 1)
                 rest = math.perm(sum(copies) - broken, len(free) - broken)
@@ -120,7 +125,8 @@ class Deals:
                     "the hints are too tangled to count within the limit on work; "
                     "estimate with sample_hands"
                 )
-            ways, rest = math.perm(copies[kind], sum(taken)), others.copy()
+            ways = math.perm(copies[kind], sum(taken))
+            rest = others.copy()
             for (mask, count), number in zip(alike.items(), taken, strict=True):
                 ways *= math.comb(count, number)
                 rest += [mask] * (count - number) if mask else []

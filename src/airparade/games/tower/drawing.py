@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 
 
 def draw(table: State | View) -> Data:
-    game, notation = table.game, table.game._notation
+    game = table.game
+    notation = table.game._notation
     beside = [[notation.neighbour(seat, side) for side in (0, 1)] for seat in range(game.players)]
     hands = []
     for seat, hand in enumerate(zip(table.visible_hands, table.masks, strict=True)):

@@ -33,7 +33,9 @@ class TowerNotation(Notation):
         return ascii_uppercase[identity]
 
     def action_info(self, action: EngineAction) -> ActionInfo:
-        kind, slot, side = action.kind, action.slot, action.side
+        kind = action.kind
+        slot = action.slot
+        side = action.side
         if kind == "offer":
             return ActionInfo(f"offer {SIDES[side]} {slot}", kind, slot, side)
         if kind == "accept":
@@ -59,7 +61,8 @@ class TowerNotation(Notation):
         return other % self.players if self.options["ring"] or 0 <= other < self.players else None
 
     def sections(self) -> dict[str, int]:
-        players, types = self.players, len(self.cards)
+        players = self.players
+        types = len(self.cards)
         return {
             "seat": players,
             "player": players,
@@ -98,7 +101,8 @@ class TowerNotation(Notation):
 
     def knowledge(self, mask: int) -> str:
         """What hints have said of a card, such as "A" or "not BC"; empty if nothing."""
-        allowed, ruled_out = self.cards_in(mask), "".join(self.cards_in(~mask))
+        allowed = self.cards_in(mask)
+        ruled_out = "".join(self.cards_in(~mask))
         return str(allowed[0]) if len(allowed) == 1 else ruled_out and f"not {ruled_out}"
 
     def show(self, table: PositionBase, names: Sequence[str] | None = None) -> str:

@@ -53,7 +53,8 @@ def _openings(state: State, may_restart: bool = True) -> Iterator[State]:
     if state.done or not (state.passes or state.barred):
         yield state
         return
-    turns, actions = [state], state.game._notation.actions
+    turns = [state]
+    actions = state.game._notation.actions
     while not (later := _after(turns[-1], "pass")).done:
         turns.append(later)
     moves = [(turn, action) for turn in turns for action in turn.legal_actions()]

@@ -32,11 +32,17 @@ _HELP = {
 
 
 class TowerSpec(Spec):
-    presets, ranges, option_help = _PRESETS, _RANGES, _HELP
+    presets = _PRESETS
+    ranges = _RANGES
+    option_help = _HELP
     notation = TowerNotation
-    name, drawing = "Tower", "tower"
+    name = "Tower"
+    drawing = "tower"
     usual_bot = rollout_bot = table_bot = "trader"
-    search_rollouts, search_hands, belief_hands, served_rollouts = 400, 400, 20_000, 500
+    search_rollouts = 400
+    search_hands = 400
+    belief_hands = 20_000
+    served_rollouts = 500
     first_is_free = False
     newer_options = ("rejections",)
     score_is_hidden = seats_score_apart = shows_optimum = True
@@ -48,7 +54,8 @@ class TowerSpec(Spec):
         return "Tower of Hanabi"
 
     def longest_game(self, game: Game) -> int:
-        players, hints = game.players, int(game.options["hints"])
+        players = game.players
+        hints = int(game.options["hints"])
         # Between two trades or hints, each offer can be made once, after a run of passes.
         events = 3 * players * (players - 1) // 2 + players * hints + players + 1
         return events * (6 * players + 1) * (players + 2)
@@ -69,7 +76,9 @@ class TowerSpec(Spec):
         return self.exact_counts(view, masks).hands()
 
     def hidden_cards(self, view: View) -> tuple[list[HiddenCard], dict[int, int]]:
-        hidden, shown, masks = [], {}, view.masks
+        hidden = []
+        shown = {}
+        masks = view.masks
         for seat, hand in enumerate(zip(view.card_numbers, view.visible_hands, strict=True)):
             for slot, (number, card) in enumerate(zip(*hand, strict=True)):
                 if card is None:
