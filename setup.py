@@ -23,7 +23,8 @@ def extension(source: Path) -> Extension:
     name = ".".join(source.relative_to("src").with_suffix("").parts)
     kernels = {"_probe": None, "_v3": "v3", "_v4": "v4"}.get(source.stem, "baseline")
     flags = BUILDING["flags"](kernels, hot=source.stem in HOT and not SANITIZE)
-    flags += UNROLLED * (source.stem in ("_baseline", "_v3") and not SANITIZE)
+    if source.stem in ("_baseline", "_v3") and not SANITIZE:
+        flags += UNROLLED
     flags += [*SANITIZERS, "-O1", "-g1", "-DAP_CHECK_POSITIONS=1"] if SANITIZE else ["-g0"]
     return Extension(
         name,
@@ -36,6 +37,8 @@ def extension(source: Path) -> Extension:
     )
 
 
+FACTS = runpy.run_path("src/airparade/engine/fact_table.py")["FACTS"]
+runpy.run_path("src/airparade/engine/fact_sources.py")["write_sources"](FACTS, Path("src/airparade"))
 sources = sorted(Path("src").rglob("*.pyx"))
 for kernels in {"v3", "v4"} - set(BUILDING["kernels_built"]()):
     sources.remove(Path(f"src/airparade/engine/kernels/_{kernels}.pyx"))

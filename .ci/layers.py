@@ -33,7 +33,7 @@ def as_python(source: Path) -> str:
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         for source in sorted((ROOT / "src" / "airparade").rglob("*")):
-            if source.suffix in (".py", ".pyx", ".pxd"):
+            if source.suffix in (".py", ".pyx", ".pxd", ".pxi"):
                 copy = Path(folder, source.relative_to(ROOT / "src")).with_suffix(".py")
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 with copy.open("a", encoding="utf-8") as file:

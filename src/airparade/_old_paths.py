@@ -27,6 +27,7 @@ MOVED: dict[str, list[str]] = {
     "storage": ["_core", "_objects.storage"],
     "seating": ["web.seating"],
     "bots.search": ["search.blueprint"],
+    "numba.facts": ["numba"],
     "bots._ismcts": ["search.ismcts"],
 }
 

@@ -14,12 +14,7 @@ from airparade.engine.bits cimport (
 )
 from airparade.engine.facts cimport (
     ALL_OR_NOTHING, ALTERNATING, CARD_CYCLE, DECK_PLAYS, DISCARD_AT_MAX_HINTS, EMPTY_HINTS,
-    END_WHEN_STUCK, HALF_HINTS, KEEP_SCORE_ON_BOOM, RING, SUIT_RETURNS_HINT, UNUSUAL, action_kind,
-    action_slot, action_towards, action_value, barred, barred_kind, best_score, booms, card_number,
-    cards_held, cards_played, copies, deck_size, discard, discarded, ending, half_hint, hint_rank,
-    hint_suit, holders, is_up, last_copies, max_booms, max_hints, max_score, named, offered, passes,
-    pile, play, rank_hints, ranks, suit_hints, suits, switches, touched_by, turns_left, useless,
-    viewer,
+    END_WHEN_STUCK, HALF_HINTS, KEEP_SCORE_ON_BOOM, RING, SUIT_RETURNS_HINT, UNUSUAL,
 )
 from airparade.engine.games cimport (
     Position, apply, apply_if_legal, card, copy, count_hands, deck_overlay, done, hints_left, key,
@@ -48,6 +43,8 @@ from airparade.engine.rules cimport (
 )
 from airparade.engine.sets cimport ActionMask, CardSet, IdentitySet, SlotSet
 from airparade.engine.tower.position cimport Tower
+
+include "engine/fact_names.pxi"
 
 ctypedef int (*Policy)(const Rules*, const void* view, Random*, void* context) noexcept nogil
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import airparade as ap
 from airparade.cli import commands
 
-MODULES = ["adapters.openspiel", "adapters.pettingzoo", "adapters.rl_env", "numba"]
+ADAPTERS = ["gymnasium", "hanabi_v5", "openspiel", "pettingzoo", "pyhanabi", "rl_env"]
+MODULES = [*(f"adapters.{name}" for name in ADAPTERS), "numba"]
 
 
 def python_objects():
@@ -48,11 +49,13 @@ def public_names():
         flags = [flag for it in command.params for flag in it.opts + it.secondary_opts]
         yield from (f"cli:{name}:{flag}" for flag in flags)
     yield from (f"route:{route.path}" for route in create_app().routes if route.path)
-    header = Path(ap.get_include(), "airparade.h").read_text()
+    headers = [Path(ap.get_include(), name) for name in ("airparade.h", "airparade_facts.h")]
+    header = "".join(path.read_text() for path in headers)
     yield from (
         f"c:{name}" for name in re.findall(r"^static inline .*?(ap_(?!private)\w+)\(", header, re.M)
     )
-    pxd = Path(ap.__file__).with_name("native.pxd").read_text()
+    package = Path(ap.__file__).parent
+    pxd = "".join((package / name).read_text() for name in ("native.pxd", "engine/fact_names.pxi"))
     imported = re.findall(r"^from airparade\S+ cimport (\([^)]*\)|.*)", pxd, re.M)
     names = re.findall(r"\w+", " ".join(imported)) + re.findall(
         r"^cdef inline .*?(\w+)\(", pxd, re.M

@@ -12,45 +12,6 @@ cdef extern from "airparade.h":
         AP_NO_HAND_FITS
         AP_TOO_COMPLEX
         AP_MAX_MEMORY
-        AP_FACT_VIEWER
-        AP_FACT_ENDING
-        AP_FACT_CARDS_HELD
-        AP_FACT_BOOMS
-        AP_FACT_DECK_SIZE
-        AP_FACT_TURNS_LEFT
-        AP_FACT_PILE
-        AP_FACT_CARDS_PLAYED
-        AP_FACT_DISCARDED
-        AP_FACT_NAMED
-        AP_FACT_USELESS
-        AP_FACT_LAST_COPIES
-        AP_FACT_BEST_SCORE
-        AP_FACT_IS_UP
-        AP_FACT_PASSES
-        AP_FACT_OFFERED
-        AP_FACT_BARRED
-        AP_FACT_CARD_NUMBER
-        AP_FACT_HOLDERS
-        AP_FACT_SUITS
-        AP_FACT_RANKS
-        AP_FACT_COPIES
-        AP_FACT_MAX_HINTS
-        AP_FACT_MAX_BOOMS
-        AP_FACT_MAX_SCORE
-        AP_FACT_SWITCHES
-        AP_FACT_ACTION_KIND
-        AP_FACT_ACTION_SLOT
-        AP_FACT_ACTION_VALUE
-        AP_FACT_ACTION_TOWARDS
-        AP_FACT_PLAY
-        AP_FACT_DISCARD
-        AP_FACT_HINT_SUIT
-        AP_FACT_HINT_RANK
-        AP_FACT_SUIT_HINTS
-        AP_FACT_RANK_HINTS
-        AP_FACT_TOUCHED_BY
-        AP_FACT_HALF_HINT
-        AP_FACT_BARRED_KIND
 
     ctypedef struct ap_rng:
         uint64_t state

@@ -20,6 +20,8 @@ _RULES_WORDS = len(load()._rules_bytes()) // 8
 _FINGERPRINT = 4  # the word of Rules that follows ap_rules
 _ADDRESSES, _KIND = [0, 5], 6  # the low half of that last word is the layout
 EVERYONE = 254
+MAX_ACTIONS = 64
+_PLAYERS, _HAND_SIZE, _NUM_ACTIONS, _IDENTITIES, _OBSERVATION_SIZE, _POSITION_SIZE = range(6)
 _STATE = 0
 _VIEW = 1
 _EITHER = 2
@@ -33,12 +35,11 @@ _apply = caller("apply")
 _player = caller("player")
 _done = caller("done")
 _score = caller("score")
-_key, _view, _sample, _rollout = (
-    caller("loose_key"),
-    caller("view"),
-    caller("sample"),
-    caller("rollout"),
-)
+_key = caller("loose_key")
+_view = caller("view")
+_sample = caller("sample")
+_rollout = caller("rollout")
+_fact = caller("fact")
 _observation = caller("observation")
 _card = caller("card")
 _slot_mask = caller("slot_mask")
@@ -80,7 +81,7 @@ def load_view(view: View) -> Words:
 
 
 @jit
-def _table(rules: Words) -> Any:
+def _functions(rules: Words) -> Any:
     if len(rules) != _RULES_WORDS or rules.itemsize != 8 or rules[_KIND] >> np.uint64(33):
         raise AirParadeError("rules must come from rules_of(game)")
     if np.uint32(rules[_KIND]) != directory(LAYOUT):
@@ -98,7 +99,7 @@ def _blank(pos: Words) -> Words:
 
 
 @jit
-def _held(rules: Words, pos: Words, kind: int) -> Words:
+def _checked_position(rules: Words, pos: Words, kind: int) -> Words:
     found = _blank(pos)[_WORDS] ^ rules[_FINGERPRINT]
     if found > 1:
         raise AirParadeError("this position is empty, or of another game")
@@ -116,27 +117,74 @@ def _stream(rng: Words) -> Words:
 
 @jit
 def _field(rules: Words, index: int) -> int:
-    """Member `index` of players, hand_size, num_actions, identities and observation_size."""
+    """One of the ints of ap_rules, which lie two to a word after its first word."""
     return int(np.int32(rules[1 + index // 2] >> np.uint64(32 * (index % 2))))
 
 
 @jit
-def _below(number: int, bound: int) -> int:
-    if not 0 <= number < bound:
+def _between(number: int, least: int, bound: int) -> int:
+    if not least <= number < bound:
         raise AirParadeError("this game has no such seat, slot, card or action")
     return number
 
 
 @jit
+def _below(number: int, bound: int) -> int:
+    return _between(number, 0, bound)
+
+
+@jit
+def _fact_of_position(rules: Words, pos: Words, fact: int, first: int, second: int) -> int:
+    return int(
+        _fact(
+            _functions(rules), (rules, _checked_position(rules, pos, _EITHER), fact, first, second)
+        )
+    )
+
+
+@jit
+def _fact_of_game(rules: Words, fact: int, first: int, second: int) -> int:
+    return int(_fact(_functions(rules), (rules, 0, fact, first, second)))
+
+
+@jit
+def players(rules: Words) -> int:
+    """The number of seats."""
+    _functions(rules)
+    return _field(rules, _PLAYERS)
+
+
+@jit
+def hand_size(rules: Words) -> int:
+    """The cards in a full hand."""
+    _functions(rules)
+    return _field(rules, _HAND_SIZE)
+
+
+@jit
+def num_actions(rules: Words) -> int:
+    """Action ids run from 0 up to this."""
+    _functions(rules)
+    return _field(rules, _NUM_ACTIONS)
+
+
+@jit
+def identities(rules: Words) -> int:
+    """The kinds of card."""
+    _functions(rules)
+    return _field(rules, _IDENTITIES)
+
+
+@jit
 def rng_new(rules: Words, seed: Any) -> Words:
     """The stream of `Rng(seed)`."""
-    return np.full(1, _rng_new(_table(rules), (seed,)), np.uint64)
+    return np.full(1, _rng_new(_functions(rules), (seed,)), np.uint64)
 
 
 @jit
 def rng_next(rules: Words, rng: Words) -> Any:
     """64 random bits."""
-    return _rng_next(_table(rules), (_stream(rng),))
+    return _rng_next(_functions(rules), (_stream(rng),))
 
 
 @jit
@@ -144,7 +192,7 @@ def rng_below(rules: Words, rng: Words, bound: int) -> int:
     """Uniform from 0 to bound - 1."""
     if bound < 1:
         raise AirParadeError("bound must be at least 1")
-    return int(np.int64(_rng_below(_table(rules), (_stream(rng), bound))))
+    return int(np.int64(_rng_below(_functions(rules), (_stream(rng), bound))))
 
 
 @jit
@@ -152,7 +200,7 @@ def rng_pick(rules: Words, rng: Words, mask: Any) -> int:
     """The index of a uniformly chosen set bit."""
     if mask == 0:
         raise AirParadeError("cannot pick from an empty mask")
-    return int(_rng_pick(_table(rules), (_stream(rng), mask)))
+    return int(_rng_pick(_functions(rules), (_stream(rng), mask)))
 
 
 @jit
@@ -164,15 +212,17 @@ def new_position() -> Words:
 @jit
 def new_game(rules: Words, pos: Words, seed: Any) -> None:
     """Deal as `game.new(seed)` does."""
-    _new_game(_table(rules), (rules, _blank(pos), seed))
+    _new_game(_functions(rules), (rules, _blank(pos), seed))
     pos[_WORDS] = rules[_FINGERPRINT]
 
 
 @jit
 def copy(rules: Words, to: Words, source: Words) -> None:
     """Copy a position or a view."""
-    _table(rules), _blank(to), _held(rules, source, _EITHER)
-    for index in range(_field(rules, 5) // 8):
+    _functions(rules)
+    _blank(to)
+    _checked_position(rules, source, _EITHER)
+    for index in range(_field(rules, _POSITION_SIZE) // 8):
         to[index] = source[index]
     to[_WORDS] = source[_WORDS]
 
@@ -180,47 +230,49 @@ def copy(rules: Words, to: Words, source: Words) -> None:
 @jit
 def legal_mask(rules: Words, pos: Words) -> Any:
     """The legal actions, as a uint64."""
-    return _legal_mask(_table(rules), (rules, _held(rules, pos, _EITHER)))
+    return _legal_mask(_functions(rules), (rules, _checked_position(rules, pos, _EITHER)))
 
 
 @jit
 def apply(rules: Words, pos: Words, action: int) -> bool:
     """Make a move. False, and nothing changes, if it is illegal."""
-    table = _table(rules)
-    held = _held(rules, pos, _STATE)
-    return bool(0 <= action < 64 and _apply(table, (rules, held, action)) != 0)
+    functions = _functions(rules)
+    position = _checked_position(rules, pos, _STATE)
+    return bool(0 <= action < MAX_ACTIONS and _apply(functions, (rules, position, action)) != 0)
 
 
 @jit
 def player(rules: Words, pos: Words) -> int:
     """The seat to move."""
-    return int(_player(_table(rules), (rules, _held(rules, pos, _EITHER))))
+    return int(_player(_functions(rules), (rules, _checked_position(rules, pos, _EITHER))))
 
 
 @jit
 def done(rules: Words, pos: Words) -> bool:
     """Whether the game is over."""
-    return bool(_done(_table(rules), (rules, _held(rules, pos, _EITHER))))
+    return bool(_done(_functions(rules), (rules, _checked_position(rules, pos, _EITHER))))
 
 
 @jit
 def score(rules: Words, pos: Words) -> int:
     """The team's score."""
-    return int(_score(_table(rules), (rules, _held(rules, pos, _STATE))))
+    return int(_score(_functions(rules), (rules, _checked_position(rules, pos, _STATE))))
 
 
 @jit
 def key(rules: Words, pos: Words, deck_order: bool = True, knowledge: bool = True) -> Any:
     """The hash that `State.key` and `View.key` give."""
-    return _key(_table(rules), (rules, _held(rules, pos, _EITHER), deck_order, knowledge))
+    return _key(
+        _functions(rules), (rules, _checked_position(rules, pos, _EITHER), deck_order, knowledge)
+    )
 
 
 @jit
 def make_view(rules: Words, pos: Words, seat: int, out: Words) -> None:
     """Write what a seat knows into `out`. The seat may be EVERYONE."""
-    table = _table(rules)
-    viewer = seat if seat == EVERYONE else _below(seat, _field(rules, 0))
-    _view(table, (rules, _held(rules, pos, _STATE), viewer, _blank(out)))
+    functions = _functions(rules)
+    viewer = seat if seat == EVERYONE else _below(seat, players(rules))
+    _view(functions, (rules, _checked_position(rules, pos, _STATE), viewer, _blank(out)))
     out[_WORDS] = rules[_FINGERPRINT] | np.uint64(_VIEW)
 
 
@@ -229,14 +281,14 @@ def sample(
     rules: Words, view: Words, rng: Words, out: Words, masks: NDArray[np.uint32] | None = None
 ) -> bool:
     """Write a uniform position that fits a view into `out`. False if none fits the masks."""
-    table = _table(rules)
-    seen = _held(rules, view, _VIEW)
+    functions = _functions(rules)
+    seen = _checked_position(rules, view, _VIEW)
     if masks is None:
-        result = _sample(table, (rules, seen, _stream(rng), 0, _blank(out)))
+        result = _sample(functions, (rules, seen, _stream(rng), 0, _blank(out)))
     else:
-        if len(masks) < _field(rules, 1) or masks.itemsize != 4:
+        if len(masks) < hand_size(rules) or masks.itemsize != 4:
             raise AirParadeError("masks must be a uint32 array with an entry for each slot")
-        result = _sample(table, (rules, seen, _stream(rng), masks, _blank(out)))
+        result = _sample(functions, (rules, seen, _stream(rng), masks, _blank(out)))
     if result == 0:
         out[_WORDS] = rules[_FINGERPRINT]
     return bool(result == 0)
@@ -245,46 +297,53 @@ def sample(
 @jit
 def rollout(rules: Words, pos: Words, rng: Words, safe: bool = False) -> int:
     """Play `pos` itself to the end, as `random` or `random-safe`. Returns the number of moves."""
-    return int(_rollout(_table(rules), (rules, _held(rules, pos, _STATE), _stream(rng), safe)))
+    return int(
+        _rollout(
+            _functions(rules), (rules, _checked_position(rules, pos, _STATE), _stream(rng), safe)
+        )
+    )
 
 
 @jit
 def observation(rules: Words, pos: Words, seat: int, out: NDArray[np.uint8]) -> None:
     """Write a seat's observation into a uint8 array."""
-    table = _table(rules)
-    if len(out) != _field(rules, 4) or out.itemsize != 1:
+    functions = _functions(rules)
+    if len(out) != _field(rules, _OBSERVATION_SIZE) or out.itemsize != 1:
         raise AirParadeError("out must be a uint8 array of the game's observation_size")
     out[0] = 0  # a read-only array fails to compile here
-    _observation(table, (rules, _held(rules, pos, _EITHER), _below(seat, _field(rules, 0)), out))
+    _observation(
+        functions,
+        (rules, _checked_position(rules, pos, _EITHER), _below(seat, players(rules)), out),
+    )
 
 
 @jit
 def _place(rules: Words, pos: Words, seat: int, slot: int) -> tuple[Words, Words, int, int]:
-    held = _held(rules, pos, _EITHER)
-    return rules, held, _below(seat, _field(rules, 0)), _below(slot, _field(rules, 1))
+    position = _checked_position(rules, pos, _EITHER)
+    return rules, position, _below(seat, players(rules)), _below(slot, hand_size(rules))
 
 
 @jit
 def card(rules: Words, pos: Words, seat: int, slot: int) -> int:
     """The identity in a slot, or -1 if it is hidden or empty."""
-    return int(_card(_table(rules), _place(rules, pos, seat, slot)))
+    return int(_card(_functions(rules), _place(rules, pos, seat, slot)))
 
 
 @jit
 def slot_mask(rules: Words, pos: Words, seat: int, slot: int) -> int:
     """The identities that hints still allow in a slot, as bits."""
-    return int(_slot_mask(_table(rules), _place(rules, pos, seat, slot)))
+    return int(_slot_mask(_functions(rules), _place(rules, pos, seat, slot)))
 
 
 @jit
 def playable(rules: Words, pos: Words) -> int:
     """The identities that the piles take next, as bits; 0 in Tower."""
-    return int(_playable(_table(rules), (rules, _held(rules, pos, _EITHER))))
+    return int(_playable(_functions(rules), (rules, _checked_position(rules, pos, _EITHER))))
 
 
 @jit
 def hints_left(rules: Words, pos: Words, seat: int) -> int:
     """The hints that a seat may still give."""
-    table = _table(rules)
-    held = _held(rules, pos, _EITHER)
-    return int(_hints_left(table, (rules, held, _below(seat, _field(rules, 0)))))
+    functions = _functions(rules)
+    position = _checked_position(rules, pos, _EITHER)
+    return int(_hints_left(functions, (rules, position, _below(seat, players(rules)))))

@@ -27,10 +27,11 @@ from airparade.numba.positions import (
     _STATE,
     _VIEW,
     _WORDS,
+    MAX_ACTIONS,
     _blank,
-    _held,
+    _checked_position,
     _stream,
-    _table,
+    _functions,
     rules_of,
 )
 from airparade.policy._lineup import Lineup
@@ -71,7 +72,7 @@ def load_history(table: State | View) -> NDArray[Any]:
 
 @jit
 def _entry(rules: Words, team: int) -> int:
-    _table(rules)
+    _functions(rules)
     if not 0 <= team < MAX_TEAMS or directory(TEAMS + 3 * team) != rules[_FINGERPRINT]:
         raise AirParadeError("a team must come from team_of, for the same game")
     return TEAMS + 3 * team
@@ -103,38 +104,42 @@ def _checked(result: int) -> int:
 def recall(rules: Words, team: int, memory: Bytes, pos: Words, history: NDArray[Any]) -> None:
     """Rebuild the memory of a position, such as a sample, from the moves that led to it."""
     seated = _seated(rules, team, memory)
-    held = _held(rules, pos, _STATE)
-    _checked(_recall(_table(rules), (seated, memory, held, history, len(history))))
+    position = _checked_position(rules, pos, _STATE)
+    _checked(_recall(_functions(rules), (seated, memory, position, history, len(history))))
 
 
 @jit
 def choose(rules: Words, team: int, memory: Bytes, pos: Words, rng: Words) -> int:
     """The mover's choice; -1 once the game is over."""
     seated = _seated(rules, team, memory)
-    held = _held(rules, pos, _STATE)
-    return int(_choose(_table(rules), (seated, memory, held, _stream(rng))))
+    position = _checked_position(rules, pos, _STATE)
+    return int(_choose(_functions(rules), (seated, memory, position, _stream(rng))))
 
 
 @jit
 def advance(rules: Words, team: int, memory: Bytes, pos: Words, action: int) -> None:
     """Make a legal move, and show it to every memory."""
     seated = _seated(rules, team, memory)
-    held = _held(rules, pos, _STATE)
-    number = action if 0 <= action < 64 else -1
-    _checked(_advance(_table(rules), (seated, memory, held, number, _scratch())))
+    position = _checked_position(rules, pos, _STATE)
+    number = action if 0 <= action < MAX_ACTIONS else -1
+    _checked(_advance(_functions(rules), (seated, memory, position, number, _scratch())))
 
 
 @jit
 def play_out(rules: Words, team: int, memory: Bytes, pos: Words, rng: Words) -> int:
     """Play `pos` itself to the end. Returns the number of moves."""
     seated = _seated(rules, team, memory)
-    held = _held(rules, pos, _STATE)
-    return _checked(_play_out(_table(rules), (seated, memory, held, _stream(rng), _scratch())))
+    position = _checked_position(rules, pos, _STATE)
+    return _checked(
+        _play_out(_functions(rules), (seated, memory, position, _stream(rng), _scratch()))
+    )
 
 
 @jit
 def view_before(rules: Words, view: Words, move: Any, out: Words) -> None:
     """Write the same seat's view before the move that led to this one."""
-    if not _view_before(_table(rules), (rules, _held(rules, view, _VIEW), move, _blank(out))):
+    if not _view_before(
+        _functions(rules), (rules, _checked_position(rules, view, _VIEW), move, _blank(out))
+    ):
         raise AirParadeError("this move did not lead to this view")
     out[_WORDS] = view[_WORDS]

@@ -3,7 +3,7 @@
 
 cimport airparade.engine.games as games
 cimport airparade.engine.kernels.loops as loops
-cimport airparade.engine.kernels.numbered as numbered
+cimport airparade.engine.kernels.fact_numbers as fact_numbers
 cimport airparade.engine.kernels.rows as rows
 cimport airparade.engine.policy as policy
 cimport airparade.engine.rng as rng
@@ -42,7 +42,7 @@ cdef inline void fill_kernels(Kernels* kernels, const Position* of_game) noexcep
     store(&public_functions.slot_mask, <void*>games.slot_mask[Position])
     store(&public_functions.playable, <void*>games.playable[Position])
     store(&public_functions.hints_left, <void*>games.hints_left[Position])
-    store(&public_functions.fact, <void*>numbered.fact[Position])
+    store(&public_functions.fact, <void*>fact_numbers.fact[Position])
     store(&public_functions.loose_key, <void*>games.loose_key[Position])
     store(&public_functions.view_before, <void*>games.view_before[Position])
     store(&public_functions.overlay, <void*>games.overlay[Position])
