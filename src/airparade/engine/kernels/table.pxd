@@ -6,6 +6,7 @@ from libc.stdint cimport int32_t, int64_t
 
 from airparade.engine.abi cimport ap_functions
 from airparade.engine.bits cimport u8, u32, u64
+from airparade.engine.policy cimport Team
 from airparade.engine.rng cimport Random
 from airparade.engine.rules cimport MAX_SEATS, Move, Rules
 from airparade.engine.sets cimport ActionMask, IdentitySet
@@ -59,7 +60,8 @@ cdef struct Kernels:
     bint (*narrow)(const Rules*, void*, int, int, IdentitySet) noexcept nogil
     void (*widen)(const Rules*, void*, const void*) noexcept nogil
     int (*earned)(const Rules*, const void*) noexcept nogil
-    int (*show_move)(const void*, void*, const void*, const Move*) noexcept nogil
+    int (*show_move)(const Team*, char*, const void*, const Move*) noexcept nogil
+    int (*play_moves)(const Team*, char*, void*, Random*, int, Move*, int*) noexcept nogil
     void (*start_game)(const Rules*, void*, const Steps*, size_t) noexcept nogil
     void (*observe_rows)(const Rules*, const void*, const int32_t*, const u8*, size_t,
                          u8*) noexcept nogil

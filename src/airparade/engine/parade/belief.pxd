@@ -111,7 +111,7 @@ cdef inline void draw_by_counting(const Hidden* hidden, Random* rng, u8* places)
 cdef inline void draw_crossed(const Hidden* hidden, Random* rng, u8* places) noexcept nogil:
     # Both ways are exact. Rejection is usually quicker, and counting bounds the cost.
     cdef int _try
-    for _try in range(QUICK_TRIES):
+    for _try in range(<int>QUICK_TRIES):
         if draw_without_collision(hidden, rng, places):
             return
     draw_by_counting(hidden, rng, places)

@@ -107,7 +107,8 @@ cdef inline void clear_tables(const Rules* rules, Parades* games, Lanes fresh) n
         games.playable[suit] = where(fresh, each(((suit + 1) << 3) + 1), games.playable[suit])
     if rules.end_when_stuck:
         for identity in range(rules.identities):
-            games.spare[identity] = where(fresh, each(rules.copies_of[identity]), games.spare[identity])
+            games.spare[identity] = where(fresh, each(rules.copies_of[identity]),
+                                          games.spare[identity])
     games.hints = where(fresh, each(rules.max_hints), games.hints)
     games.booms = where(fresh, each(rules.max_booms), games.booms)
     games.turns_left = where(fresh, each(rules.players), games.turns_left)

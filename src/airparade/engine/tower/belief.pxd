@@ -191,7 +191,7 @@ cdef inline int draw_tangled(Hidden* hidden, Random* rng) noexcept nogil:
             if has(hidden.allowed[card], hidden.copies[at]):
                 takers_of[at] |= bit(card)
                 options[card] += 1
-    for _try in range(BOUNDED_TRIES):
+    for _try in range(<int>BOUNDED_TRIES):
         if try_under_bound(hidden, takers_of, options, bound, rng):
             return AP_SAMPLED
     return AP_TOO_COMPLEX

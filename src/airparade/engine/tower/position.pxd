@@ -112,7 +112,8 @@ cdef inline CardSet seen_by(const Rules* rules, const Tower* pos, int seat) noex
     cdef CardSet by_all = rules.all_cards
     if seat == EVERYONE:
         for seat in range(rules.players):
-            by_all &= pos.ever_held[rules.neighbour[seat][0]] | pos.ever_held[rules.neighbour[seat][1]]
+            by_all &= (pos.ever_held[rules.neighbour[seat][0]]
+                       | pos.ever_held[rules.neighbour[seat][1]])
         return by_all
     return pos.ever_held[rules.neighbour[seat][0]] | pos.ever_held[rules.neighbour[seat][1]]
 
