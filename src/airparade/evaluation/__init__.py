@@ -7,9 +7,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from airparade._core import Game
+from airparade._threads import MAX_THREADS
 from airparade.evaluation.job import Job
 from airparade.evaluation.result import Comparison, Result
-from airparade.evaluation.run import MAX_GAMES, MAX_THREADS, Run
+from airparade.evaluation.run import MAX_GAMES, Run
 from airparade.policy._lineup import Lineup
 from airparade.policy.seats import label_of
 

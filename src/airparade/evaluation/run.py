@@ -9,13 +9,13 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from airparade._core import Game
+from airparade._threads import MAX_THREADS
 from airparade.errors import MAX_SEED, whole_number
 from airparade.evaluation.job import Job, Tally
 from airparade.evaluation.result import Result
 from airparade.evaluation.threads import run_on_threads
 
 MAX_GAMES = 1_000_000_000
-MAX_THREADS = 1024
 
 
 class Run(NamedTuple):

@@ -1,60 +1,41 @@
-"""Spreading a simulation over threads, in parts short enough for Ctrl-C to be heard."""
+"""Spreading a simulation over threads, in parts short enough to show progress."""
 
+import math
 import threading
 import time
 
+from airparade._threads import map_on_threads, raise_if_stopped
 from airparade.evaluation.job import Job, Tally
 
 PART_SECONDS = 0.02
+FASTEST_GROWTH = 16  # of a part, over the one before it
 
 
 def run_on_threads(job: Job, tally: Tally, threads: int) -> None:
     lock = threading.Lock()
-    stop = threading.Event()
-    failures: list[BaseException] = []
     handed_out = 0
     threads = min(threads, tally.games)
 
-    def work() -> None:
+    def next_part(wished: int) -> tuple[int, int]:
+        """Its first game and its size. Parts shrink at the end, so that threads end together."""
         nonlocal handed_out
-        size = 1
-        while not stop.is_set():
-            with lock:
-                # Parts shrink towards the end, so that the threads finish together.
-                left = tally.games - handed_out
-                share = -(-left // (2 * threads - 1))
-                first = handed_out
-                count = min(job.part_size(min(size, share)), left)
-                handed_out += count
-            if not count:
-                return
+        with lock:
+            first = handed_out
+            left = tally.games - first
+            share = math.ceil(left / (2 * threads - 1))
+            count = min(job.part_size(min(wished, share)), left)
+            handed_out += count
+        return first, count
+
+    def work(_thread: int) -> None:
+        first, count = next_part(1)
+        while count:
             started = time.perf_counter()
-            part = job.play(first, count, stop.is_set, tally)
-            pace = PART_SECONDS / max(time.perf_counter() - started, 1e-9)
-            size = max(1, int(count * min(pace, 16)))
+            part = job.play(first, count, tally)
+            growth = PART_SECONDS / max(time.perf_counter() - started, 1e-9)
             with lock:
-                if not stop.is_set():
-                    tally.add(part)
+                raise_if_stopped()
+                tally.add(part)
+            first, count = next_part(max(1, int(count * min(growth, FASTEST_GROWTH))))
 
-    def help_out() -> None:
-        try:
-            work()
-        except BaseException as error:
-            failures.append(error)
-            stop.set()
-
-    helpers = []
-    try:
-        for _ in range(threads - 1):
-            helper = threading.Thread(target=help_out, daemon=True)
-            helper.start()
-            helpers.append(helper)
-        work()
-        for helper in helpers:
-            helper.join()
-    finally:
-        stop.set()
-        for helper in helpers:
-            helper.join()
-    if failures:
-        raise failures[0]
+    map_on_threads(work, range(threads), threads)

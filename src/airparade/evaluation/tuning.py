@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from airparade._objects.rng import game_seed
+from airparade._threads import MAX_THREADS, map_on_threads
 from airparade.errors import MAX_SEED, InvalidOption, real_number, require, whole_number
 from airparade.evaluation import compare, simulate
 
@@ -78,15 +79,15 @@ def tune(
         return -sum(simulate(it, policy, games, game_seed(seed, generation)).mean for it in tables)
 
     means = []
-    with ThreadPoolExecutor(whole_number("threads", threads, 1, 1024)) as pool:
-        for generation in range(1, generations + 1):
-            points = [optimiser.ask() for _ in range(population)]
-            policies = [make(**named(point)) for point in points]
-            costs = pool.map(cost, policies, [generation] * population)
-            optimiser.tell(list(zip(points, costs, strict=True)))
-            means.append(optimiser.mean.copy())
-            if progress is not None:
-                progress(generation)
+    threads = whole_number("threads", threads, 1, MAX_THREADS)
+    for generation in range(1, generations + 1):
+        points = [optimiser.ask() for _ in range(population)]
+        policies = [make(**named(point)) for point in points]
+        costs = map_on_threads(functools.partial(cost, generation=generation), policies, threads)
+        optimiser.tell(list(zip(points, costs, strict=True)))
+        means.append(optimiser.mean.copy())
+        if progress is not None:
+            progress(generation)
     # Scores are noisy, so the late means wander about the optimum, and their average is nearer.
     found = named(np.mean(means[-max(generations // 5, 1) :], axis=0))
     fresh = game_seed(seed, 0)

@@ -5,6 +5,10 @@
 
 #include <pthread.h>
 #include <stddef.h>
+#include <time.h>
+
+#define AP_STACK_BYTES (8 << 20) /* as on Linux; a share may run Python */
+#define AP_SECONDS_BETWEEN_POLLS 0.05
 
 typedef void (*ap_work)(void *context, size_t share);
 typedef struct { ap_work work; void *context; size_t first, count; } ap_shares;
@@ -13,6 +17,7 @@ typedef struct { ap_work work; void *context; size_t first, count; } ap_shares;
 static void *ap_run_range(void *given) {
     ap_shares own = *(ap_shares *)given, other = own;
     pthread_t helper;
+    pthread_attr_t options;
     int started;
     if (own.count == 1) {
         own.work(own.context, own.first);
@@ -21,7 +26,10 @@ static void *ap_run_range(void *given) {
     own.count /= 2;
     other.first += own.count;
     other.count -= own.count;
-    started = pthread_create(&helper, NULL, ap_run_range, &other) == 0;
+    pthread_attr_init(&options);
+    pthread_attr_setstacksize(&options, AP_STACK_BYTES);
+    started = pthread_create(&helper, &options, ap_run_range, &other) == 0;
+    pthread_attr_destroy(&options);
     ap_run_range(&own);
     if (started) pthread_join(helper, NULL);
     else ap_run_range(&other);
@@ -31,6 +39,21 @@ static void *ap_run_range(void *given) {
 static inline void ap_run_shares(ap_work work, void *context, size_t count) {
     ap_shares all = {work, context, 0, count};
     ap_run_range(&all);
+}
+
+static inline double ap_seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec + 1e-9 * now.tv_nsec;
+}
+
+/* Whether this thread should look for Ctrl-C again. */
+static inline int ap_is_time_to_poll(void) {
+    static __thread double next_poll;
+    double now = ap_seconds_now();
+    if (now < next_poll) return 0;
+    next_poll = now + AP_SECONDS_BETWEEN_POLLS;
+    return 1;
 }
 
 #endif
