@@ -1,16 +1,16 @@
 # cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
-# The engine for outside Cython code: `from airparade.native cimport ...`. docs/embedding.md
+# The engine for outside Cython code: `from airparade.native cimport ...`. docs/native.md
 # describes each name. The functions are inline, so they cost what they cost in the core.
 
 from cpython.pycapsule cimport PyCapsule_New, PyCapsule_SetContext
 
-cimport airparade.engine.policy as compiled
 from airparade.engine.abi cimport (
-    AP_NO_HAND_FITS, AP_POLICY_CAPSULE, AP_SAMPLED, AP_TOO_COMPLEX, ap_bot, ap_bot_capsule,
-    ap_load_history, ap_move, ap_private_load, ap_rules_of, ap_team_of,
+    AP_MAX_VIEWS, AP_NO_HAND_FITS, AP_POLICY_CAPSULE, AP_SAMPLED, AP_TOO_COMPLEX, ap_bot,
+    ap_bot_capsule, ap_load_history, ap_move, ap_private_load, ap_rules_of, ap_team_of, ap_weigh,
+    ap_weighing_bot_capsule,
 )
 from airparade.engine.bits cimport (
-    all_if, lowest_index, popcount,
+    all_if, lowest_index, pop_lowest, popcount,
 )
 from airparade.engine.facts cimport (
     ALL_OR_NOTHING, ALTERNATING, CARD_CYCLE, DECK_PLAYS, DISCARD_AT_MAX_HINTS, EMPTY_HINTS,
@@ -31,15 +31,17 @@ from airparade.engine.parade.reading cimport (
 )
 from airparade.engine.parade.view cimport in_play, last_copy_cards, needed_cards, unseen_by_both
 from airparade.engine.policy cimport (
-    Chance, CompiledPolicy, Decide, Observe, Team, advance, choose, recall,
+    Chance, CompiledPolicy, Decide, Observe, Team, Weigh, advance, choose, play_out, probabilities,
+    recall,
 )
 from airparade.engine.rng cimport (
     Random, rng_below, rng_new, rng_next, rng_pick, seed_of_game,
 )
 from airparade.engine.rules cimport (
     ACCEPT, ALL_PASSED, CYCLED, DISCARD, EVERYONE, FELL_SHORT, HINT_RANK, HINT_SUIT, HINT_TYPE,
-    MAX_ACTIONS, MAX_PARADE_SEATS, MAX_SLOTS, NO_CARD, NOBODY, OFFER, OUT_OF_BOOMS, OUT_OF_TURNS, PASS, PERFECT, PLAY, PLAYING,
-    PUT_DOWN, REGAINED_HINT, REJECT, SCORED, STUCK, TOWER, Move, Rules,
+    MAX_ACTIONS, MAX_PARADE_SEATS, MAX_SLOTS, NO_CARD, NOBODY, OFFER, OUT_OF_BOOMS, OUT_OF_TURNS,
+    PASS, PERFECT, PLAY, PLAYING, PUT_DOWN, REGAINED_HINT, REJECT, SCORED, STUCK, TOWER, Move,
+    Rules,
 )
 from airparade.engine.sets cimport ActionMask, CardSet, IdentitySet, SlotSet
 from airparade.engine.tower.position cimport Tower
@@ -86,6 +88,11 @@ cdef inline object bot_capsule(CompiledPolicy policy):
     return ap_bot_capsule(<ap_bot*>&policy)
 
 
+cdef inline object weighing_bot_capsule(CompiledPolicy policy, Weigh weigh):
+    """The same for a policy that gives a weight for every action. Its `decide` may be NULL."""
+    return ap_weighing_bot_capsule(<ap_bot*>&policy, <ap_weigh>weigh)
+
+
 cdef inline const Team* team_of(object lineup) except NULL:
     """The compiled policies of a Lineup, valid while it lives."""
     return <const Team*>ap_team_of(lineup)
@@ -94,9 +101,3 @@ cdef inline const Team* team_of(object lineup) except NULL:
 cdef inline int load_history(object table, Move* out, int most) except -1:
     """Copy the first `most` moves of a State or a View, and return how many it has in all."""
     return ap_load_history(table, <ap_move*>out, most)
-
-
-cdef inline int play_out(const Team* team, char* memory, Position* pos, Random* rng) noexcept nogil:
-    """Play the position itself to the end. The number of moves, or -1 if a policy failed."""
-    cdef int refused = 0
-    return compiled.play_out(team, memory, pos, rng, &refused)

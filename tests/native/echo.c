@@ -21,6 +21,14 @@ static int decide(const ap_rules *r, const ap_view *view, void *memory, ap_rng *
     return ap_viewer(r, view) == ap_view_player(r, view) ? action : -1;
 }
 
+/* For many views in one call: each action weighs its number and the count of moves, plus one. */
+static int weigh(const ap_rules *r, const ap_view **views, const void **memories, int count, double *weights, const void *parameters) {
+    for (int row = 0; row < count; row++)
+        for (int action = 0; action < r->num_actions; action++)
+            *weights++ = 1 + action + ((const Memory *)memories[row])->moves;
+    return 0;
+}
+
 static PyObject *roll_out(PyObject *self, PyObject *args) {
     PyObject *state, *lineup;
     const ap_team *team;
@@ -42,7 +50,9 @@ static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "echo", NULL, -1, method
 PyMODINIT_FUNC PyInit_echo(void) {
     static const int step = 1;
     const ap_bot bot = {decide, observe, NULL, &step, sizeof(Memory), 0};
+    const ap_bot drawing = {NULL, observe, NULL, &step, sizeof(Memory), 0};
     PyObject *module = PyModule_Create(&definition);
     if (module) PyModule_AddObject(module, "policy", ap_bot_capsule(&bot));
+    if (module) PyModule_AddObject(module, "weighing", ap_weighing_bot_capsule(&drawing, weigh));
     return module;
 }

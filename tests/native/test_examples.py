@@ -9,6 +9,8 @@ import pytest
 import airparade as ap
 from support import BUILD_ENV, ROOT, every_game, halfway, python
 
+pytestmark = pytest.mark.slow
+
 
 def built(folder, language):
     shutil.copytree(ROOT / "examples" / language, folder, dirs_exist_ok=True)
@@ -88,6 +90,6 @@ try:
 except ImportError as error:
     print(error)
 """
-    assert "ABI version 0, and the installed airparade has version 2" in python(
+    assert "ABI version 0, and the installed airparade has version 3" in python(
         "-c", script, cwd=tmp_path
     )

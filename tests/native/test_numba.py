@@ -12,6 +12,8 @@ numba = pytest.importorskip("numba")
 import airparade.numba as apn  # noqa: E402
 from airparade.numba.calls import FUNCTIONS  # noqa: E402
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_table_is_the_header_s():
     header = Path(ap.get_include(), "airparade.h").read_text()
@@ -92,16 +94,13 @@ def test_a_policy_s_illegal_action_or_exception_is_reported():
         ap.simulate(game, clumsy, 100, threads=2)
 
 
-def test_the_numbers_are_the_header_s():
-    header = Path(ap.get_include(), "airparade.h").read_text()
-    source = Path(apn.facts.__file__).read_text()
-    numbered = re.findall(
-        r"def (\w+)\([^)]*\) -> int:\s+\S.*\s+return _of_\w+\([a-z,\s]+(\d+)", source
-    )
-    names = list(dict.fromkeys(re.findall(r"AP_FACT_(\w+)", header)))
-    assert {name.upper(): int(number) for name, number in numbered} == {
-        name: number for number, name in enumerate(names)
-    }
+def test_the_constants_are_the_header_s():
+    header, values = Path(ap.get_include(), "airparade.h").read_text(), {}
+    for enum in re.findall(r"enum \{(.*?)\}", re.sub(r"/\*.*?\*/", "", header), re.S):
+        for place, (name, value) in enumerate(re.findall(r"AP_(\w+)(?: = (\d+))?", enum)):
+            values[name] = int(value or place)
+    ours = {name: it for name, it in vars(apn).items() if name.isupper() and type(it) is int}
+    assert len(ours) > 30 and ours.items() <= values.items()
 
 
 @every_game
@@ -179,3 +178,39 @@ print(sum(moves.stats.cache_hits.values()), len(apn.rollout.overloads), len(apn.
 """)
     first, second = (python("cached.py", cwd=tmp_path).splitlines() for _ in range(2))
     assert first[:2] == second[:2] and (first[2], second[2]) == ("0 1 1", "1 0 0")
+
+
+def test_a_numba_policy_weighs_many_views_in_one_call():
+    def count_moves(rules, move, view, memory, parameters):
+        memory[0] += 1
+
+    @apn.policy(weigh=True, memory=1, observe=count_moves, parameters=np.array([2.0]))
+    def by_turn(rules, views, memories, weights, parameters):
+        for row in range(len(views)):
+            weights[row] = 1
+            weights[row, apn.player(rules, views[row])] = parameters[0] + memories[row, 0]
+            weights[row, -1] = len(views)
+
+    game = ap.load("air-parade")
+    state = halfway(game)
+    expected = np.ones(game.num_actions)
+    expected[[state.player, -1]] = 2 + state.turn, 3
+    expected *= ap.States.of([state]).legal_masks()[0]
+    chances = ap.States.of([state] * 3).probabilities(by_turn)
+    assert state.hints and chances[2] == pytest.approx(expected / expected.sum())
+    assert ap.simulate(game, by_turn, 100, threads=2).games == 100
+
+    rules, team = apn.rules_of(game), apn.team_of(game, by_turn)
+    memory, pos, out = apn.new_memory(rules, team), apn.load_state(state), chances[0]
+    apn.recall(rules, team, memory, pos, apn.load_history(state))
+    apn.probabilities(rules, team, memory, pos, out)
+    assert out == pytest.approx(state.view().probabilities(by_turn))
+
+
+def test_weights_that_are_no_weights_are_refused():
+    @apn.policy(weigh=True)
+    def negative(rules, views, weights):
+        weights[:] = -1
+
+    with pytest.raises(ap.AirParadeError, match="negative"):
+        ap.simulate(ap.load(), negative, 3)

@@ -6,11 +6,14 @@ import shutil
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import airparade as ap
 from support import BUILD_ENV, every_game, halfway, partner, python
 from support.outside import outside_tips
+
+pytestmark = pytest.mark.slow
 
 BUILD = """
 import airparade as ap, setuptools
@@ -69,3 +72,17 @@ def test_tips_needs_no_private_door(tmp_path):
     ).all()
     state = halfway(game, 0, "hat")
     assert outside.roll_out(state, ap.Lineup(game, "hat")) == state.rollout("hat", ap.Rng(0))
+
+
+@every_game
+def test_a_c_policy_that_only_weighs(echo, game):
+    def twin(views, mask):
+        return np.array([1.0 + np.arange(game.num_actions) + view.turn for view in views])
+
+    in_python, view = ap.ArrayPolicy(twin, views=True), halfway(game).view()
+    assert view.probabilities(echo.weighing) == pytest.approx(view.probabilities(in_python))
+    comparison = ap.compare(game, echo.weighing, in_python, 150)
+    assert (comparison.policy.turns == comparison.baseline.turns).all()
+    assert game.new(1).play_out(echo.weighing, ap.Rng(0)) == game.new(1).play_out(
+        in_python, ap.Rng(0)
+    )

@@ -12,6 +12,7 @@ cdef extern from "airparade.h":
         AP_NO_HAND_FITS
         AP_TOO_COMPLEX
         AP_MAX_MEMORY
+        AP_MAX_VIEWS
 
     ctypedef struct ap_rng:
         uint64_t state
@@ -48,10 +49,13 @@ cdef extern from "airparade.h":
         int (*recall)(const void*, void*, const void*, const void*, int) noexcept nogil
         int (*choose)(const void*, void*, const void*, ap_rng*) noexcept nogil
         int (*advance)(const void*, void*, void*, int, void*) noexcept nogil
-        int (*play_out)(const void*, void*, void*, ap_rng*, int*) noexcept nogil
+        int (*play_out)(const void*, void*, void*, ap_rng*) noexcept nogil
+        int (*probabilities)(const void*, void*, const void*, double*) noexcept nogil
 
     ctypedef struct ap_bot:
         pass
+
+    ctypedef void* ap_weigh
 
     ctypedef struct ap_team:
         pass
@@ -65,6 +69,7 @@ cdef extern from "airparade.h":
     const char* AP_POLICY_CAPSULE
     const char* AP_BOT_CAPSULE
     object ap_bot_capsule(const ap_bot* bot)
+    object ap_weighing_bot_capsule(const ap_bot* bot, ap_weigh weigh)
     const ap_team* ap_team_of(object lineup) except NULL
     int ap_load_history(object table, ap_move* out, int most) except -1
     const ap_rules* ap_rules_of(object game) except NULL

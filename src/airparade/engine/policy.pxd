@@ -7,29 +7,37 @@
 from libc.string cimport memset
 
 from airparade.engine.abi cimport ap_position
-from airparade.engine.bits cimport u8
+from airparade.engine.bits cimport pop_lowest, u8
+from airparade.engine.chances cimport drawn, legal_weight, write_shares
 from airparade.engine.games cimport (
     Position, apply_and_record, apply_if_legal, is_legal, is_ok, rollout, take_back, view,
 )
-from airparade.engine.rng cimport Random
-from airparade.engine.rules cimport EVERYONE, MAX_SEATS, PLAYING, Move, Rules
+from airparade.engine.rng cimport Random, rng_new
+from airparade.engine.rules cimport EVERYONE, MAX_ACTIONS, MAX_SEATS, PLAYING, Move, Rules
+from airparade.engine.sets cimport EVERY_ACTION, ActionMask, is_among
 
 
-cdef enum Uniformity:     # policies that the engine has loops of its own for
+cdef enum Uniformity:  # policies that the engine has loops of its own for
     NOT_UNIFORM
     UNIFORM
     UNIFORM_SAFE
 
-cdef enum Failure:
-    OBSERVE_FAILED = -1 - 0x7FFFFFFF   # in place of an action that was refused
+cdef enum Failure:     # in place of an action that was refused
+    POLICY_FAILED = -1 - 0x7FFFFFFF    # its observe or its weigh has returned -1
+    BAD_WEIGHTS
+
+cdef enum TeamSizes:
     MEMORY_ALIGNMENT = 16
+    MOVES_AT_ONCE = 16     # of one call of play_moves
 
 
 ctypedef int (*Decide)(const Rules*, const void*, void*, Random*, const void*) noexcept nogil
 ctypedef int (*Observe)(const Rules*, const Move*, const void*, void*, const void*) noexcept nogil
 ctypedef double (*Chance)(const Rules*, const void*, const void*, int, const void*) noexcept nogil
+ctypedef int (*Weigh)(const Rules*, const void**, const void**, int, double*,
+                      const void*) noexcept nogil
 
-# ap_bot in the C header.
+# ap_bot in the C header. Outside code lists its members in order, so it can get no more.
 cdef struct CompiledPolicy:
     Decide decide
     Observe observe
@@ -39,48 +47,142 @@ cdef struct CompiledPolicy:
     bint public_memory
 
 
+# A compiled policy with all of its optional parts: ap_private_player in the C header.
+cdef struct Player:
+    CompiledPolicy policy
+    Weigh weigh
+
+
 cdef struct Observer:
     const CompiledPolicy* policy
     size_t memory_at
     int viewer
 
 
+# The compiled seats of a Lineup, as native code sees them.
 cdef struct Team:
     const Rules* rules     # these two are ap_team in the C header
     size_t memory_size
-    const CompiledPolicy* policy[MAX_SEATS]    # NULL at a seat that is played some other way
+    const Player* player[MAX_SEATS]    # NULL at a seat that is played some other way
     size_t memory_at[MAX_SEATS]
     Observer observer[MAX_SEATS]
     int observers
-    int uniform            # if every seat has the same uniform policy
+    Uniformity uniform     # if every seat has the same uniform policy
 
 
-cdef inline void seat_policy(Team* team, int seat, const CompiledPolicy* policy) noexcept nogil:
+cdef inline void seat_player(Team* team, int seat, const Player* player) noexcept nogil:
     """Add a seat to a team that began as zeros."""
+    cdef const CompiledPolicy* policy = &player.policy
     cdef int other
-    for other in range(seat if policy.public_memory else 0):
-        if team.policy[other] == policy:
-            team.policy[seat] = policy
-            team.memory_at[seat] = team.memory_at[other]
-            return
-    team.policy[seat] = policy
+    team.player[seat] = player
+    if policy.public_memory:
+        for other in range(seat):
+            if team.player[other] == player:
+                team.memory_at[seat] = team.memory_at[other]
+                return
     team.memory_at[seat] = team.memory_size
     if policy.observe:
         team.observer[team.observers] = Observer(
             policy, team.memory_size, EVERYONE if policy.public_memory else seat)
         team.observers += 1
-    team.memory_size += (policy.memory_size + MEMORY_ALIGNMENT - 1) & ~(MEMORY_ALIGNMENT - 1)
+    team.memory_size += (policy.memory_size + MEMORY_ALIGNMENT - 1) & -<int>MEMORY_ALIGNMENT
 
+
+# Asking one policy about its views. A result below 0 is a Failure, or an illegal action.
+
+cdef inline int weigh_views(const Rules* rules, const Player* player, const void** views,
+                            const void** memories, int count, double* weights,
+                            double* totals) noexcept nogil:
+    """Write weights[view, action] by the policy's `weigh`, and each view's total of the legal."""
+    cdef int row
+    memset(weights, 0, count * rules.num_actions * sizeof(double))
+    if player.weigh(rules, views, memories, count, weights, player.policy.parameters) < 0:
+        return POLICY_FAILED
+    for row in range(count):
+        totals[row] = legal_weight(weights + row * rules.num_actions,
+                                   rules.call.legal_mask(rules, views[row]))
+        if totals[row] == 0:
+            return BAD_WEIGHTS
+    return 0
+
+
+cdef inline int decide_by_weight(const Rules* rules, const Player* player, const void* seen,
+                                 const void* memory, Random* rng) noexcept nogil:
+    cdef double weights[MAX_ACTIONS]
+    cdef double total = 0
+    cdef int failure = weigh_views(rules, player, &seen, &memory, 1, weights, &total)
+    if failure:
+        return failure
+    return drawn(weights, rules.call.legal_mask(rules, seen), total, rng)
+
+
+cdef inline int decide(const Rules* rules, const Player* player, const void* seen, void* memory,
+                       Random* rng) noexcept nogil:
+    if player.policy.decide:
+        return player.policy.decide(rules, seen, memory, rng, player.policy.parameters)
+    return decide_by_weight(rules, player, seen, memory, rng)
+
+
+cdef inline int find_chances(const Rules* rules, const Player* player, const void* seen,
+                             void* memory, Random* rng, ActionMask wanted, int trials,
+                             double* chances, int* refused) noexcept nogil:
+    """Write chances[action], at least for the `wanted` actions; or -1, and why in `refused`.
+
+    A policy that gives no chances is asked `trials` times.
+    """
+    cdef const void* read_only = memory
+    cdef ActionMask legal = rules.call.legal_mask(rules, seen)
+    cdef double total = 0
+    cdef int action, _trial
+    if player.weigh:
+        refused[0] = weigh_views(rules, player, &seen, &read_only, 1, chances, &total)
+        if refused[0]:
+            return -1
+        write_shares(chances, legal, total, rules.num_actions, chances)
+        return 0
+    memset(chances, 0, rules.num_actions * sizeof(double))
+    if player.policy.chance:
+        wanted &= legal
+        while wanted:
+            action = pop_lowest(&wanted)
+            chances[action] = player.policy.chance(
+                rules, seen, memory, action, player.policy.parameters)
+        return 0
+    for _trial in range(trials):
+        action = decide(rules, player, seen, memory, rng)
+        if not is_among(legal, action):
+            refused[0] = action
+            return -1
+        chances[action] += 1
+    if trials > 1:
+        write_shares(chances, legal, trials, rules.num_actions, chances)
+    return 0
+
+
+# A team in one game.
 
 cdef inline int choose(const Team* team, char* memory, const Position* pos,
                        Random* rng) noexcept nogil:
     cdef ap_position seen
     cdef int seat = pos.turn.player
-    cdef const CompiledPolicy* policy = team.policy[seat]
     if pos.turn.end:
         return -1
     view(team.rules, pos, seat, <Position*>&seen)
-    return policy.decide(team.rules, &seen, memory + team.memory_at[seat], rng, policy.parameters)
+    return decide(team.rules, team.player[seat], &seen, memory + team.memory_at[seat], rng)
+
+
+cdef inline int probabilities(const Team* team, char* memory, const Position* pos,
+                              double* out) noexcept nogil:
+    """The mover's chance for each action; -1 once the game is over, or on failure."""
+    cdef ap_position seen
+    cdef Random rng = rng_new(0)
+    cdef int seat = pos.turn.player
+    cdef int refused = 0
+    if pos.turn.end:
+        return -1
+    view(team.rules, pos, seat, <Position*>&seen)
+    return find_chances(team.rules, team.player[seat], &seen, memory + team.memory_at[seat], &rng,
+                        EVERY_ACTION, 1, out, &refused)
 
 
 cdef inline int show_move(const Team* team, char* memory, const Position* pos,
@@ -106,30 +208,45 @@ cdef inline int advance(const Team* team, char* memory, Position* pos, int actio
     return show_move(team, memory, pos, move)
 
 
-cdef inline int play_out(const Team* team, char* memory, Position* pos, Random* rng,
-                         int* refused) noexcept nogil:
-    """Play to the end and count the moves; or stop with -1, and the action in `refused`."""
-    cdef Move move
+cdef inline int play_moves(const Team* team, char* memory, Position* pos, Random* rng, int most,
+                           Move* moves, int* refused) noexcept nogil:
+    """The one loop in which compiled policies play. It makes up to `most` moves, writes them to
+    `moves` and counts them. It stops sooner at the end, or at a seat that the team does not have.
+    If a policy fails it gives -1, and why in `refused`."""
     cdef int action
-    cdef int moves = 0
-    if team.uniform:
-        return rollout(team.rules, pos, rng, team.uniform == UNIFORM_SAFE)
-    while not pos.turn.end:
+    cdef int made = 0
+    while made < most and not pos.turn.end and team.player[pos.turn.player]:
         action = choose(team, memory, pos, rng)
         if not is_legal(team.rules, pos, action):
             refused[0] = action
             return -1
-        apply_and_record(team.rules, pos, action, &move)
-        if show_move(team, memory, pos, &move) < 0:
-            refused[0] = OBSERVE_FAILED
+        apply_and_record(team.rules, pos, action, &moves[made])
+        if show_move(team, memory, pos, &moves[made]) < 0:
+            refused[0] = POLICY_FAILED
             return -1
-        moves += 1
-    return moves
+        made += 1
+    return made
+
+
+cdef inline int play_out(const Team* team, char* memory, Position* pos, Random* rng) noexcept nogil:
+    """Play the position itself to the end. The number of moves, or -1 if a policy failed."""
+    cdef Move moves[MOVES_AT_ONCE]
+    cdef int made
+    cdef int total = 0
+    cdef int refused = 0
+    if team.uniform:
+        return rollout(team.rules, pos, rng, team.uniform == UNIFORM_SAFE)
+    while not pos.turn.end:
+        made = play_moves(team, memory, pos, rng, MOVES_AT_ONCE, moves, &refused)
+        if made < 0:
+            return -1
+        total += made
+    return total
 
 
 cdef inline int recall(const Team* team, char* memory, const Position* now, const Move* moves,
                        int turns) noexcept nogil:
-    """Rebuild the memories from the views that each seat would have had; -1 on failure."""
+    """Rebuild the memories: take the moves back, and show them again. -1 on failure."""
     cdef Position pos = now[0]
     cdef int turn
     memset(memory, 0, team.memory_size)

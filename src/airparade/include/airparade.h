@@ -13,13 +13,14 @@
 
 /* Rises whenever a struct's layout changes. A module built for another number must be rebuilt. */
 #ifndef AP_ABI_VERSION
-#define AP_ABI_VERSION 2
+#define AP_ABI_VERSION 3
 #endif
 
 #define AP_POSITION_WORDS 84
 #define AP_POLICY_CAPSULE "airparade.policy"
 #define AP_BOT_CAPSULE "airparade.bot"
 #define AP_MAX_MEMORY 65536
+#define AP_MAX_VIEWS 64 /* in one call of an ap_weigh */
 
 /* What ap_sample returns. */
 enum { AP_SAMPLED = 0, AP_NO_HAND_FITS = 1, AP_TOO_COMPLEX = 2 };
@@ -85,7 +86,8 @@ typedef struct {
     int (*recall)(const void *team, void *memory, const void *position, const void *moves, int turns);
     int (*choose)(const void *team, void *memory, const void *position, ap_rng *);
     int (*advance)(const void *team, void *memory, void *position, int action, void *move);
-    int (*play_out)(const void *team, void *memory, void *position, ap_rng *, int *refused);
+    int (*play_out)(const void *team, void *memory, void *position, ap_rng *);
+    int (*probabilities)(const void *team, void *memory, const void *position, double *out);
 } ap_functions;
 
 /* `players`, `hand_size`, `num_actions`, `identities` and `observation_size` may be read. */
@@ -112,6 +114,17 @@ typedef struct {
     size_t memory_size;
     int public_memory;
 } ap_bot;
+
+/* An optional part of a policy, which answers many views in one call: 1 to AP_MAX_VIEWS, each of a
+ * seat that is to move, and each with that seat's memory. It writes a weight for every action into
+ * weights[count][num_actions], which start as zeros. The legal actions' weights are normalised, and
+ * the others ignored. It returns 0, or -1 to stop the run.
+ *
+ * The weights are the policy's chances, in place of `chance`. If `decide` is NULL, its moves are
+ * drawn by them too, and the engine then plays its games side by side. */
+typedef int (*ap_weigh)(const ap_rules *, const ap_view **views, const void **memories, int count, double *weights, const void *parameters);
+
+typedef struct { ap_bot policy; ap_weigh weigh; } ap_private_player;
 
 /* The policies of an airparade.Lineup. `memory_size` may be read: the bytes that all its seats
  * need in one game. */
@@ -169,17 +182,21 @@ static inline void ap_private_free_bot(PyObject *capsule) {
     PyMem_Free(PyCapsule_GetPointer(capsule, AP_BOT_CAPSULE));
 }
 
-/* The same for an ap_bot, which is copied. Its `parameters` must outlive the capsule. */
-static inline PyObject *ap_bot_capsule(const ap_bot *bot) {
+/* The same for an ap_bot, which is copied, and its ap_weigh. Its `parameters` must outlive the capsule. */
+static inline PyObject *ap_weighing_bot_capsule(const ap_bot *bot, ap_weigh weigh) {
     PyObject *capsule;
-    ap_bot *copy = (ap_bot *)PyMem_Malloc(sizeof(ap_bot));
+    ap_private_player *copy = (ap_private_player *)PyMem_Malloc(sizeof(ap_private_player));
     if (!copy) return PyErr_NoMemory();
-    *copy = *bot;
+    copy->policy = *bot;
+    copy->weigh = weigh;
     capsule = PyCapsule_New(copy, AP_BOT_CAPSULE, ap_private_free_bot);
     if (capsule) PyCapsule_SetContext(capsule, (void *)(uintptr_t)AP_ABI_VERSION);
     else PyMem_Free(copy);
     return capsule;
 }
+
+/* The same without an ap_weigh. */
+static inline PyObject *ap_bot_capsule(const ap_bot *bot) { return ap_weighing_bot_capsule(bot, NULL); }
 
 /* The team of an airparade.Lineup of compiled policies, valid while that lives; NULL on failure. */
 static inline const ap_team *ap_team_of(PyObject *lineup) {
@@ -320,8 +337,11 @@ static inline int ap_advance(const ap_team *t, void *memory, ap_position *p, int
 }
 /* Play p itself to the end. Returns the number of moves, or -1 if a policy failed. */
 static inline int ap_play_out(const ap_team *t, void *memory, ap_position *p, ap_rng *rng) {
-    int refused;
-    return t->rules->call->play_out(t, memory, p, rng, &refused);
+    return t->rules->call->play_out(t, memory, p, rng);
+}
+/* Write the mover's chance for each of num_actions; -1 once the game is over, or on failure. */
+static inline int ap_probabilities(const ap_team *t, void *memory, const ap_position *p, double *out) {
+    return t->rules->call->probabilities(t, memory, p, out);
 }
 
 #endif

@@ -47,7 +47,7 @@
         AP_MUST(AP_AT(rules, layout) == 48 && AP_AT(rules, kind) == 52);                        \
     } while (0)
 
-#define AP_ASSERT_POLICY_LAYOUT(move, policy, team)                                             \
+#define AP_ASSERT_POLICY_LAYOUT(move, policy, seated, team)                                     \
     do {                                                                                        \
         AP_SHARED(move, ap_move, action);                                                       \
         AP_SHARED(move, ap_move, player);                                                       \
@@ -62,6 +62,7 @@
         AP_SHARED(policy, ap_bot, parameters);                                                  \
         AP_SHARED(policy, ap_bot, memory_size);                                                 \
         AP_SHARED(policy, ap_bot, public_memory);                                               \
+        AP_SHARED(seated, ap_private_player, weigh);                                            \
         AP_SHARED(team, ap_team, rules);                                                        \
         AP_SHARED(team, ap_team, memory_size);                                                  \
         AP_MUST(sizeof(*(move)) == sizeof(ap_move) && sizeof(ap_move) == 48);                   \

@@ -61,7 +61,8 @@ FUNCTIONS = {
     "recall": "iuuuui",
     "choose": "iuuuu",
     "advance": "iuuuiu",
-    "play_out": "iuuuuu",
+    "play_out": "iuuuu",
+    "probabilities": "iuuuu",
 }
 _LLVM = {"u": _ir.IntType(64), "i": _ir.IntType(32), "d": _ir.DoubleType(), "v": _ir.VoidType()}
 _NUMBA = {"u": types.uint64, "i": types.int32, "d": types.float64, "v": types.void}
@@ -164,5 +165,17 @@ def stack_words(count: int) -> Any:
 
     def typed(_context: Any) -> Any:
         return types.CPointer(types.uint64)(), generate
+
+    return _extending.intrinsic(typed)
+
+
+def pointer_to(kind: Any) -> Any:
+    """An intrinsic that takes an address for a pointer to items of this kind."""
+
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        return builder.inttoptr(given[0], context.get_value_type(signature.return_type))
+
+    def typed(_context: Any, _address: Any) -> Any:
+        return types.CPointer(kind)(types.uint64), generate
 
     return _extending.intrinsic(typed)

@@ -11,11 +11,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from airparade.errors import whole_number
-from airparade.numba.calls import guarded, numba, stack_words, types
-from airparade.numba.positions import _FINGERPRINT, _RULES_WORDS, _VIEW, _WORDS
+from airparade.numba.calls import guarded, numba, pointer_to, stack_words, types
+from airparade.numba.positions import (
+    _FINGERPRINT,
+    _NUM_ACTIONS,
+    _POSITION_SIZE,
+    _RULES_WORDS,
+    _VIEW,
+    _WORDS,
+    _field,
+)
 from airparade.policy._bot import NativePolicy, _policy_at
 
 MAX_MEMORY = 65_536
+MAX_VIEWS = 64  # AP_MAX_VIEWS
+_FAR_FROM_ANY_ACTION = 2**30
 Function = Callable[..., Any]
 # ap_move. `target` and `card` are -1 where the move has none.
 MOVE = np.dtype(
@@ -32,30 +42,26 @@ _BYTES = types.uint8[::1]
 _RULES = _WORD_ARRAY.copy(readonly=True)
 _WORDS_AT = types.CPointer(types.uint64)
 _position_on_stack = stack_words(_WORDS + 1)
+_positions_on_stack = stack_words(MAX_VIEWS * (_WORDS + 1))
+_BYTES_AT = types.CPointer(types.uint8)
+_words_at = pointer_to(types.uint64)
+_bytes_at = pointer_to(types.uint8)
+_carray = numba.carray
 
 
 class _Compiled(NamedTuple):
     """What a policy keeps alive, and how another process makes it again."""
 
-    decide: Function
+    function: Function
     options: dict[str, Any]
     entries: list[Any]
 
     def recipe(self) -> tuple[Any, ...]:
-        return functools.partial(policy, **self.options), (self.decide,)
-
-
-def _jitted(function: Function, names: list[str], cache: bool) -> Any:
-    plain = getattr(function, "py_func", function)
-    try:
-        inspect.signature(plain).bind(*names)
-    except TypeError:
-        raise TypeError(f"{plain.__name__} must take ({', '.join(names)})") from None
-    return function if plain is not function else numba.njit(cache=cache)(function)
+        return functools.partial(policy, **self.options), (self.function,)
 
 
 def _fill_view(view: Any, view_at: Any, rules: Any) -> Any:
-    for index in range(rules[3] >> np.uint64(35)):  # position_size, in words
+    for index in range(_field(rules, _POSITION_SIZE) // 8):
         view[index] = view_at[index]
     view[_WORDS] = rules[_FINGERPRINT] | np.uint64(_VIEW)
     return view
@@ -75,9 +81,14 @@ def policy(decide: Function | None = None, **options: Any) -> Any:
     uint8 array that starts as zeros. `observe=` names a function `(rules, move, view, memory)`
     that is called after every move; `move` has the fields of MOVE. With `public_memory=True` all
     seats share one memory, and `observe` gets the public view. An array given as `parameters=`
-    is copied, and passed read-only as a last argument to both. `cache=True` is Numba's.
+    is copied, and passed read-only as a last argument to each. `cache=True` is Numba's.
 
-    An exception in either reaches the caller.
+    `weigh=` names a function `(rules, views, weights)`, or `(rules, views, memories, weights)`,
+    that answers many views in one call. It fills `weights[view, action]`, which become the
+    policy's chances. With `weigh=True` the decorated function is that one, and the moves are
+    drawn by its weights.
+
+    An exception in any of them reaches the caller.
     """
     if decide is None:
         return functools.partial(policy, **options)
@@ -85,10 +96,11 @@ def policy(decide: Function | None = None, **options: Any) -> Any:
 
 
 def _compile(
-    decide: Function,
+    function: Function,
     *,
     memory: int | None = None,
     observe: Function | None = None,
+    weigh: Function | bool | None = None,
     parameters: NDArray[Any] | None = None,
     public_memory: bool = False,
     cache: bool = False,
@@ -97,59 +109,126 @@ def _compile(
     shared = np.zeros(1) if parameters is None else np.array(parameters, order="C", ndmin=1)
     if shared.dtype.kind not in "biuf":
         raise TypeError(f"parameters must be an array of numbers, not of {shared.dtype}")
-    shape = shared.shape
-    dtype = shared.dtype
-    carray = numba.carray
-    kinds = {
-        "rules": _RULES,
-        "move": _MOVE,
-        "view": _WORD_ARRAY,
-        "memory": _BYTES,
-        "rng": _WORD_ARRAY,
-        "parameters": numba.typeof(shared).copy(readonly=True),
-    }
     absent = {"parameters"} if parameters is None else set()
     if memory is None and observe is None:
-        absent.add("memory")
-
-    def call_of(function: Function, offered: str, returns: bool) -> Any:
-        names = [name for name in offered.split() if name not in absent]
-        places = [offered.split().index(name) for name in names]
-        wanted = tuple(kinds[name] for name in names)
-        return guarded(_jitted(function, names, cache), wanted, places, returns)
-
-    call_decide = call_of(decide, "rules view memory rng parameters", True)
-
-    def decide_at(rules_at: Any, view_at: Any, memory_at: Any, rng_at: Any, shared_at: Any) -> int:
-        rules = carray(rules_at, _RULES_WORDS)
-        view = _viewed(carray(_position_on_stack(), _WORDS + 1), view_at, rules)
-        rest = carray(memory_at, size), carray(rng_at, 1), carray(shared_at, shape, dtype)
-        return int(min(max(call_decide((rules, view, *rest)), -(2**30)), 2**30))
-
-    bytes_at = types.CPointer(types.uint8)
-    any_at = types.voidptr
+        absent |= {"memory", "memories"}
+    maker = _EntryMaker(size, shared, absent, cache)
+    weigher = function if weigh is True else weigh
     entries = [
-        numba.cfunc(types.int32(_WORDS_AT, _WORDS_AT, bytes_at, _WORDS_AT, any_at))(decide_at)
+        None if weigh is True else maker.decide(function),
+        None if observe is None else maker.observe(observe),
+        maker.weigh(weigher) if weigher else None,
     ]
-    if observe is not None:
-        call_observe = call_of(observe, "rules move view memory parameters", False)
+    decide_at, observe_at, weigh_at = (0 if it is None else it.address for it in entries)
+    options = {
+        "memory": memory,
+        "observe": observe,
+        "weigh": weigh,
+        "public_memory": public_memory,
+        "parameters": None if parameters is None else shared,
+    }
+    owner = _Compiled(function, options, [*entries, shared])
+    return _policy_at(
+        decide_at, observe_at, weigh_at, shared.ctypes.data, size, public_memory, owner
+    )
 
-        def observe_at(
-            rules_at: Any, move: Any, view_at: Any, memory_at: Any, shared_at: Any
-        ) -> int:
-            rules = carray(rules_at, _RULES_WORDS)
-            view = _viewed(carray(_position_on_stack(), _WORDS + 1), view_at, rules)
-            rest = carray(memory_at, size), carray(shared_at, shape, dtype)
+
+class _EntryMaker(NamedTuple):
+    """Wraps a user's functions as the C functions of an ap_bot."""
+
+    memory_size: int
+    parameters: NDArray[Any]
+    absent: set[str]  # the arguments that the user's functions do not take
+    cache: bool
+
+    def _call_of(self, function: Function, offered: list[str], returns: bool) -> Any:
+        kinds = {
+            "rules": _RULES,
+            "move": _MOVE,
+            "view": _WORD_ARRAY,
+            "views": types.uint64[:, ::1],
+            "memory": _BYTES,
+            "memories": types.uint8[:, ::1],
+            "rng": _WORD_ARRAY,
+            "weights": types.float64[:, ::1],
+            "parameters": numba.typeof(self.parameters).copy(readonly=True),
+        }
+        names = [name for name in offered if name not in self.absent]
+        plain = getattr(function, "py_func", function)
+        try:
+            inspect.signature(plain).bind(*names)
+        except TypeError:
+            raise TypeError(f"{plain.__name__} must take ({', '.join(names)})") from None
+        if plain is function:
+            function = numba.njit(cache=self.cache)(function)
+        places = [offered.index(name) for name in names]
+        return guarded(function, tuple(kinds[name] for name in names), places, returns)
+
+    def decide(self, function: Function) -> Any:
+        call = self._call_of(function, ["rules", "view", "memory", "rng", "parameters"], True)
+        size = self.memory_size
+        shape = self.parameters.shape
+        dtype = self.parameters.dtype
+
+        def entry(rules_at: Any, view_at: Any, memory_at: Any, rng_at: Any, shared_at: Any) -> int:
+            rules = _carray(rules_at, _RULES_WORDS)
+            view = _viewed(_carray(_position_on_stack(), _WORDS + 1), view_at, rules)
+            memory = _carray(memory_at, size)
+            action = call(
+                (rules, view, memory, _carray(rng_at, 1), _carray(shared_at, shape, dtype))
+            )
+            return int(min(max(action, -_FAR_FROM_ANY_ACTION), _FAR_FROM_ANY_ACTION))
+
+        signature = types.int32(_WORDS_AT, _WORDS_AT, _BYTES_AT, _WORDS_AT, types.voidptr)
+        return numba.cfunc(signature)(entry)
+
+    def observe(self, function: Function) -> Any:
+        call = self._call_of(function, ["rules", "move", "view", "memory", "parameters"], False)
+        size = self.memory_size
+        shape = self.parameters.shape
+        dtype = self.parameters.dtype
+
+        def entry(rules_at: Any, move_at: Any, view_at: Any, memory_at: Any, shared_at: Any) -> int:
+            rules = _carray(rules_at, _RULES_WORDS)
+            view = _viewed(_carray(_position_on_stack(), _WORDS + 1), view_at, rules)
             # The engine undoes moves by this one, so the policy gets a copy.
-            twin = carray(_position_on_stack(), _MOVE_WORDS)
+            move = _carray(_position_on_stack(), _MOVE_WORDS)
             for index in range(_MOVE_WORDS):
-                twin[index] = move[index]
-            return int(call_observe((rules, twin, view, *rest)))
+                move[index] = move_at[index]
+            memory = _carray(memory_at, size)
+            return int(call((rules, move, view, memory, _carray(shared_at, shape, dtype))))
 
-        signature = types.int32(_WORDS_AT, _WORDS_AT, _WORDS_AT, bytes_at, any_at)
-        entries.append(numba.cfunc(signature)(observe_at))
-    options: dict[str, Any] = {"memory": memory, "observe": observe, "public_memory": public_memory}
-    options["parameters"] = None if parameters is None else shared
-    addresses = [entry.address for entry in entries] + [0]
-    owner = _Compiled(decide, options, [*entries, shared])
-    return _policy_at(addresses[0], addresses[1], shared.ctypes.data, size, public_memory, owner)
+        signature = types.int32(_WORDS_AT, _WORDS_AT, _WORDS_AT, _BYTES_AT, types.voidptr)
+        return numba.cfunc(signature)(entry)
+
+    def weigh(self, function: Function) -> Any:
+        offered = ["rules", "views", "memories", "weights", "parameters"]
+        call = self._call_of(function, offered, False)
+        size = self.memory_size
+        shape = self.parameters.shape
+        dtype = self.parameters.dtype
+
+        def entry(
+            rules_at: Any,
+            views_at: Any,
+            memories_at: Any,
+            count: int,
+            weights_at: Any,
+            shared_at: Any,
+        ) -> int:
+            rules = _carray(rules_at, _RULES_WORDS)
+            views = _carray(_positions_on_stack(), (count, _WORDS + 1))
+            memories = np.empty((count, size), np.uint8)  # the seats' own lie far apart
+            for row in range(count):
+                _viewed(views[row], _words_at(views_at[row]), rules)
+                memory = _bytes_at(memories_at[row])
+                for index in range(size):
+                    memories[row, index] = memory[index]
+            weights = _carray(weights_at, (count, _field(rules, _NUM_ACTIONS)))
+            return int(call((rules, views, memories, weights, _carray(shared_at, shape, dtype))))
+
+        weights_at = types.CPointer(types.float64)
+        signature = types.int32(
+            _WORDS_AT, _WORDS_AT, _WORDS_AT, types.int32, weights_at, types.voidptr
+        )
+        return numba.cfunc(signature)(entry)

@@ -30,8 +30,9 @@ from airparade.numba.positions import (
     MAX_ACTIONS,
     _blank,
     _checked_position,
-    _stream,
     _functions,
+    _stream,
+    num_actions,
     rules_of,
 )
 from airparade.policy._lineup import Lineup
@@ -42,6 +43,7 @@ _choose = caller("choose")
 _view_before = caller("view_before")
 _advance = caller("advance")
 _play_out = caller("play_out")
+_probabilities = caller("probabilities")
 _scratch = stack_words(MOVE.itemsize // 8)
 _lineups: dict[tuple[Any, ...], tuple[int, Lineup]] = {}  # kept for good: code may hold a number
 _lock = threading.Lock()
@@ -130,9 +132,20 @@ def play_out(rules: Words, team: int, memory: Bytes, pos: Words, rng: Words) -> 
     """Play `pos` itself to the end. Returns the number of moves."""
     seated = _seated(rules, team, memory)
     position = _checked_position(rules, pos, _STATE)
-    return _checked(
-        _play_out(_functions(rules), (seated, memory, position, _stream(rng), _scratch()))
-    )
+    return _checked(_play_out(_functions(rules), (seated, memory, position, _stream(rng))))
+
+
+@jit
+def probabilities(
+    rules: Words, team: int, memory: Bytes, pos: Words, out: NDArray[np.float64]
+) -> None:
+    """Write the mover's chance for each action. The game must not be over."""
+    seated = _seated(rules, team, memory)
+    position = _checked_position(rules, pos, _STATE)
+    if len(out) != num_actions(rules) or out.itemsize != 8:
+        raise AirParadeError("out must be a float64 array with an entry for each action")
+    out[0] = 0  # a read-only array fails to compile here
+    _checked(_probabilities(_functions(rules), (seated, memory, position, out)))
 
 
 @jit
