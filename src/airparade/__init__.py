@@ -31,6 +31,7 @@ from airparade.policy._bot import Bot, NativePolicy
 from airparade.policy._lineup import Lineup
 from airparade.policy.agent import Agent
 from airparade.policy.network import ArrayPolicy
+from airparade.policy.seats import Seat
 
 __version__ = "1.1.0"
 _old_paths.forward_old_paths()
@@ -101,6 +102,7 @@ __all__ = [
     "Record",
     "Result",
     "Rng",
+    "Seat",
     "Solution",
     "State",
     "States",

@@ -11,7 +11,7 @@ from airparade._objects.base cimport (
 from airparade._objects.names cimport find_text
 from airparade._objects.rng cimport Rng
 from airparade._objects.ruleset cimport Ruleset
-from airparade._objects.view cimport view_at
+from airparade._objects.view cimport View, view_at
 from airparade.engine.abi cimport ap_position
 from airparade.engine.bits cimport has, pop_lowest, u8, u64
 from airparade.engine.kernels.table cimport Kernels, kernels_of
@@ -21,7 +21,7 @@ from airparade.engine.rules cimport (
 )
 from airparade.engine.sets cimport ActionMask
 from airparade.engine.tower.position cimport Tower
-from airparade.policy._lineup cimport Lineup, played_out, roll_out
+from airparade.policy._lineup cimport Lineup, at_view, played_out, roll_out
 
 import os
 from collections import Counter
@@ -75,6 +75,9 @@ cdef class Game(Ruleset):
     def _lineup(self, policy):
         return Lineup(self, policy)
 
+    def _at_view(self, player, View view not None, Rng rng not None):
+        return at_view(player, view, rng)
+
     def new(self, seed=None, deck=None, first=None):
         """Deal a new State.
 
@@ -108,7 +111,12 @@ cdef class Game(Ruleset):
 
     def from_text(self, text, seed=0):
         """The State that `to_text` writes so. `seed` shuffles the cards that it leaves out."""
-        return self._spec.from_text(self, text, seed)
+        start = self._spec.read_position(self._notation, self._rules_bytes(), text, seed)
+        if isinstance(start, bytes):
+            return self._at(start)
+        state = self.new(seed, start.deck)
+        state.apply_all(start.moves)
+        return state
 
     def _at(self, bytes position not None):
         """A State without a history, from the engine's struct."""
@@ -163,7 +171,8 @@ cdef class State(PositionBase):
         """Make a move, in place. `draw` first moves that card to the top of the deck."""
         cdef void* pos = position_of(self)
         cdef long long number = small_integer(action)
-        if not (0 <= number < MAX_ACTIONS and has(self.rules.call.legal_mask(self.rules, pos), number)):
+        if not (0 <= number < MAX_ACTIONS
+                and has(self.rules.call.legal_mask(self.rules, pos), number)):
             number = -1
         if draw is None:
             push(self, number if number >= 0 else self.check_legal(action))

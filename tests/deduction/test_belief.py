@@ -93,6 +93,7 @@ def test_a_surprise_empties_only_a_belief_without_a_floor():
         ap.Belief(state.view(0), never, floor=0)
 
 
+@pytest.mark.slow
 def test_a_sample_does_not_collapse_under_a_deterministic_partner():
     game = ap.load("hanabi", players=4)
     for seed in range(4):

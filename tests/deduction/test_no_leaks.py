@@ -45,10 +45,10 @@ def with_hidden_cards_permuted(state, seat, rng):
 
 def seat_s_memory(policy, state):
     """The mover's move and memory, when it takes over in a whole position."""
-    crowd = ap.Lineup(state.game, policy, 1 << state.player)._crowd(ap.States.of([state]), 0)
-    (memory,) = crowd.memories()
+    games = ap.Lineup(state.game, policy, 1 << state.player)._playouts(ap.States.of([state]), 0)
+    (memory,) = games.memories()
     held = None if memory is None else [getattr(it, "diary", it) for it in memory.ravel()]
-    return crowd.choose().tolist(), held
+    return games.choose().tolist(), held
 
 
 @given(mid_games(), seeds)

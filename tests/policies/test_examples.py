@@ -5,6 +5,8 @@ import pytest
 import airparade as ap
 from support import ROOT
 
+pytestmark = pytest.mark.slow
+
 
 def example(name):
     return runpy.run_path(str(ROOT / "examples" / f"{name}.py"))

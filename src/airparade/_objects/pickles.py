@@ -2,7 +2,8 @@
 
 import importlib
 import sys
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,3 +41,29 @@ def fields_of(stored: dict[str, Any], what: str, newest: int = 1) -> dict[str, A
             "it is damaged, or from a newer release"
         )
     return fields
+
+
+def stored_as_named(*names: str) -> dict[str, str]:
+    return {name: name for name in names}
+
+
+class Pickled:
+    """Pickles as a version and named fields, so that an attribute can be renamed freely.
+
+    What a user or a subclass has added to an object is stored beside them, under its own name.
+    """
+
+    _VERSION: ClassVar[int] = 1
+    _STORED: ClassVar[Mapping[str, str]]  # each field's name in the pickle, and its attribute
+    _UNSTORED: ClassVar[tuple[str, ...]] = ()  # the class's other attributes
+
+    def __getstate__(self) -> dict[str, Any]:
+        own = {*self._STORED.values(), *self._UNSTORED}
+        fields = {name: value for name, value in vars(self).items() if name not in own}
+        for name, attribute in self._STORED.items():
+            fields[name] = getattr(self, attribute)
+        return versioned(fields, self._VERSION)
+
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        for name, value in fields_of(stored, type(self).__name__, self._VERSION).items():
+            setattr(self, self._STORED.get(name, name), value)

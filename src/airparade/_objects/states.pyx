@@ -140,7 +140,8 @@ cdef class States:
         if seat is None:
             return self.block[:, 0].copy()     # a position starts with its mover
         if np.ndim(seat) == 0:
-            return np.full(self.size, checked_int("seat", seat, 0, self.rules.players - 1), np.uint8)
+            return np.full(self.size, checked_int("seat", seat, 0, self.rules.players - 1),
+                           np.uint8)
         seats = integers(seat, "seat", self.size).copy()
         outside = (seats < 0) | (seats >= self.rules.players)
         if outside.any():
@@ -389,18 +390,38 @@ cdef class States:
         """The scores of copies that a policy, or one for each seat, has played to the end."""
         cdef Random stream = rng.stream
         lock_of(self)
-        crowd = self.game.lineup(policy)._crowd(self, rng_next(&stream))
-        scores = crowd.rolled_out()
+        scores = self.game.lineup(policy)._playouts(self, rng_next(&stream)).roll_out()
         rng.stream = stream
         return scores
+
+    def choose(self, policy, Rng rng not None, out=None):
+        """Each mover's action, as int64, without making it; -1 where the game is over."""
+        cdef Random stream = rng.stream
+        lock_of(self)
+        out = written_array(out, "out", cnp.NPY_INT64, (self.size,))
+        actions = self.game.lineup(policy)._playouts(self, rng_next(&stream)).choose()
+        out[...] = actions
+        out[actions == NO_ACTION] = -1
+        rng.stream = stream
+        return out
+
+    def probabilities(self, policy, out=None):
+        """Each mover's chances, as float64 [n, action]; all 0 where the game is over.
+
+        A policy that gives no chances is asked once, with `Rng(0)`, and its move gets them all.
+        """
+        lock_of(self)
+        out = floats(out, cnp.NPY_FLOAT64, (self.size, self.rules.num_actions))[1]
+        out[...] = self.game.lineup(policy)._playouts(self, 0, stride=0).probabilities()
+        return out
 
     def play(self, policy, Rng rng not None, moves=None):
         """Let a policy make so many moves in each game, in place; by default, all that are left."""
         cdef Random stream = rng.stream
         lock_of(self)
-        crowd = self.game.lineup(policy)._crowd(self, rng_next(&stream), keep_history=True)
-        crowd.play(moves)
-        cdef States after = crowd.states()
+        games = self.game.lineup(policy)._playouts(self, rng_next(&stream), keep_history=True)
+        games.play(moves)
+        cdef States after = games.states()
         with self.lock:
             self.block[...] = after.block
             self.past = after.past

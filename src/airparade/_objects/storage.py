@@ -65,7 +65,7 @@ def _any_world(view: Any) -> Any:
     return view._supposing(places, row, 0, view.turn)[0]
 
 
-def _viewer_byte(table: PositionBase) -> int:
+def _viewer_byte(table: Any) -> int:
     if table._is_state:
         return _NOBODY
     return _EVERYONE if table.seat is None else table.seat

@@ -5,12 +5,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from airparade._core import State
+from airparade._objects.base import PositionBase
 from airparade._objects.rng import Rng
 from airparade._objects.ruleset import _Mask
 from airparade._objects.states import States
-from airparade._objects.base import PositionBase
 from airparade.games.cards import Card
 from airparade.games.hands import Hands
+from airparade.policy.seats import Policies
 
 _Masks: TypeAlias = Sequence[_Mask] | NDArray[Any] | dict[int, Any] | None
 ANY_CARD: int
@@ -21,6 +22,7 @@ class View(PositionBase):
     @property
     def seat(self) -> int: ...
     def public_view(self) -> View: ...
+    def probabilities(self, policy: Policies) -> NDArray[np.float64]: ...
     def overlay(self, player: SupportsIndex, slot: SupportsIndex) -> dict[Card, int]: ...
     def deck_overlay(self) -> dict[Card, int]: ...
     def count_hands(self, masks: _Masks = None) -> int: ...

@@ -129,12 +129,21 @@ cdef class View(PositionBase):
         """What every seat knows."""
         return view_at(self.ruleset, position_of(self), self.last, EVERYONE)
 
+    def probabilities(self, policy):
+        """The chance that a policy makes each action here, as float64 [action].
+
+        A policy that gives no chances is asked once, with `Rng(0)`, and its move gets them all.
+        """
+        position_of(self)
+        return self.ruleset.lineup(policy)._probabilities(self)
+
     def overlay(self, player, slot):
         """{card: copies} that a card could be, as this seat can tell that its holder sees it."""
         cdef void* pos = position_of(self)
         cdef const Kernels* kernels = kernels_of(self.rules)
         cdef int seat = checked_int("player", player, 0, self.rules.players - 1)
-        cdef int index = checked_int("slot", slot, 0, kernels.hand_length(self.rules, pos, seat) - 1)
+        cdef int index = checked_int("slot", slot, 0, kernels.hand_length(self.rules, pos, seat)
+                                     - 1)
         cdef u8 copies[MAX_IDENTITIES]
         self.rules.call.overlay(self.rules, pos, seat, index, copies)
         return copies_by_card(self, copies)

@@ -23,6 +23,7 @@ from airparade.errors import (
     whole_number,
 )
 from airparade.policy._lineup import Lineup
+from airparade.policy.defaults import usual_bot
 
 gymnasium = require("gymnasium", "gymnasium")
 if TYPE_CHECKING:
@@ -36,7 +37,6 @@ else:
 
 Observations = dict[str, NDArray[Any]]
 _NO_MOVE = 255
-_TO_THE_LEARNER = 1 << 40
 _MOST_REDEALS = 1000
 
 
@@ -74,7 +74,7 @@ class VectorEnv(GymVectorEnv):  # type: ignore[misc]
         self.render_mode = render_mode
         self._mode = gymnasium.vector.AutoresetMode(autoreset_mode)
         self.metadata = {"autoreset_mode": self._mode, "render_modes": ["ansi"]}
-        self._lineup = Lineup(self.game, partners or self.game._spec.usual_bot, ~(1 << self.seat))
+        self._lineup = Lineup(self.game, partners or usual_bot(self.game), ~(1 << self.seat))
         spaces = gymnasium.spaces
         batched = gymnasium.vector.utils.batch_space
         self.single_action_space = spaces.Discrete(self.game.num_actions)
@@ -87,7 +87,7 @@ class VectorEnv(GymVectorEnv):  # type: ignore[misc]
         first = int.from_bytes(os.urandom(7), "little")
         self._series = list(range(first, first + self.num_envs))
         self._deals = [0] * self.num_envs
-        self._crowd = self._lineup._crowd(States.new(self.game, self._series), 0)
+        self._games = self._lineup._playouts(States.new(self.game, self._series), 0)
         self._paid = np.zeros(self.num_envs, np.int32)
         self._over = np.ones(self.num_envs, np.bool_)
         self._masks: NDArray[np.bool_] | None = None
@@ -130,15 +130,15 @@ class VectorEnv(GymVectorEnv):  # type: ignore[misc]
             seeds = [game_seed(self._series[index], self._deals[index]) for index in indices]
             for index in indices:
                 self._deals[index] += 1
-            self._crowd.replace(
-                indices, self._lineup._crowd(States.new(self.game, seeds), 0), seeds
+            self._games.replace(
+                indices, self._lineup._playouts(States.new(self.game, seeds), 0), seeds
             )
-            self._crowd.play(_TO_THE_LEARNER)
-            chosen = chosen & self._crowd.states().done
+            self._games.play()
+            chosen = chosen & self._games.states().done
         raise AirParadeError(f"these partners end every game before seat {self.seat} moves")
 
     def _observed(self) -> Observations:
-        states = self._crowd.states()
+        states = self._games.states()
         self._masks = states.legal_masks() & ~self._over[:, None]
         seen = states.observations(self.seat).view(np.int8)
         return {"observation": seen, "action_mask": self._masks.astype(np.int8)}
@@ -172,9 +172,9 @@ class VectorEnv(GymVectorEnv):  # type: ignore[misc]
         given = np.asarray(actions)
         illegal = self._illegal(given)
         waiting = self._over.copy()
-        self._crowd.advance(np.where(illegal | waiting, _NO_MOVE, given.astype(np.int64)))
-        self._crowd.play(_TO_THE_LEARNER)
-        states = self._crowd.states()
+        self._games.advance(np.where(illegal | waiting, _NO_MOVE, given.astype(np.int64)))
+        self._games.play()
+        states = self._games.states()
         scores = states.score
         done = states.done & ~waiting
         earned = scores * done if self.game._spec.score_is_hidden else scores
@@ -204,7 +204,7 @@ class VectorEnv(GymVectorEnv):  # type: ignore[misc]
     def render(self) -> tuple[str, ...] | None:
         if self.render_mode is None:
             return None
-        return tuple(str(state.view(self.seat)) for state in self._crowd.states())
+        return tuple(str(state.view(self.seat)) for state in self._games.states())
 
 
 class Env(GymEnv):  # type: ignore[misc]

@@ -9,8 +9,8 @@ import os
 from typing import Any
 
 from airparade._core import Game, State, load
-from airparade._objects.rng import Rng, game_seed
 from airparade._objects.base import PositionBase
+from airparade._objects.rng import Rng, game_seed
 from airparade.adapters._hle_history import HanabiHistoryItem, Item, history_of
 from airparade.adapters._hle_state import IllegalMove, Moving, encode
 from airparade.adapters._hle_values import (

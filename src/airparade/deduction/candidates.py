@@ -157,18 +157,18 @@ class Weigher(NamedTuple):
             part = slice(first, first + ROWS_AT_ONCE)
             memories = found.memories and [it if it is None else it[part] for it in found.memories]
             states = found.states(view, part, 0, found.turn)
-            crowd = self.partners._crowd(states, rng.next(), memories=memories)
+            games = self.partners._playouts(states, rng.next(), memories=memories)
             for left, move in zip(range(len(moves), 0, -1), moves, strict=True):
                 if move.player != view.seat:
-                    chances = crowd.chances(move.action, self.trials)
+                    chances = games.chances(move.action, self.trials)
                     if self.searching_from and stop - left >= self.searching_from[move.player]:
                         chances = np.maximum(chances, SEARCHED_MOVE)
                     weights[part] *= np.maximum(chances, self.floor)
                     surprises[part] += chances == 0
-                    crowd.alive[:] = weights[part] > 0
+                    games.alive[:] = weights[part] > 0
                 if keeping or left > 1:
-                    crowd.repeat(move.action)
-            parts.append(crowd.memories() if keeping else [])
+                    games.repeat(move.action)
+            parts.append(games.memories() if keeping else [])
         kept = [None if it[0] is None else np.concatenate(it) for it in zip(*parts, strict=True)]
         alive = weights > 0
         weights /= weights.max() or 1

@@ -39,38 +39,38 @@ class Job(NamedTuple):
     def part_size(self, wished: int) -> int:
         if self.lineup.batched:
             return NETWORK_GAMES
-        return wished if self.lineup.compiled and not self.labels else min(wished, PYTHON_GAMES)
+        return wished if self._deals_as_it_goes else min(wished, PYTHON_GAMES)
 
-    def play(
-        self,
-        first: int,
-        count: int,
-        stop: Callable[[], bool] | None = None,
-        tally: Tally | None = None,
-    ) -> Part:
-        """Compiled policies write straight into a `tally`, which saves a copy under the GIL."""
+    @property
+    def _deals_as_it_goes(self) -> bool:
+        """The fast path, which holds one game at a time and keeps no history."""
+        return self.lineup.compiled and not self.lineup.batched and not self.labels
+
+    def play(self, first: int, count: int, tally: Tally | None = None) -> Part:
+        """The fast path writes straight into a `tally`, which saves a copy under the GIL."""
         index = self.offset + first * self.stride
-        if self.lineup.compiled and not self.labels:
+        if self._deals_as_it_goes:
             out = (None,) * 3 if tally is None else tally.arrays_for(first, count)
-            return Part(first, *self.lineup._play_games(self.seed, index, self.stride, count, out))
+            return Part(first, *self.lineup._play_deals(self.seed, index, self.stride, count, out))
         seeds = [game_seed(self.seed, index + later * self.stride) for later in range(count)]
-        crowd = self.lineup._crowd(
+        games = self.lineup._playouts(
             States.new(self.game, seeds), seeds[0], self.stride, keep_history=bool(self.labels)
         )
-        crowd.play(stop=stop)
-        ends = crowd.states()
+        games.play()
+        ends = games.states()
         totals = [0] * self.game.players
-        lines = []
         if self.game._spec.seats_score_apart:
             totals = ends.scores.sum(axis=0).tolist()
-        if self.labels:
-            from airparade.records import Record
+        records = self._records(ends, seeds) if self.labels else ""
+        return Part(first, ends.score, games.moves_made(), games.endings(), totals, records)
 
-            games = zip(ends, seeds, strict=True)
-            lines = [
-                Record(end, seed=seed, bots=self.labels).to_json() + "\n" for end, seed in games
-            ]
-        return Part(first, ends.score, crowd.turns(), crowd.endings(), totals, "".join(lines))
+    def _records(self, ends: States, seeds: list[int]) -> str:
+        from airparade.records import Record
+
+        return "".join(
+            Record(end, seed=seed, bots=self.labels).to_json() + "\n"
+            for end, seed in zip(ends, seeds, strict=True)
+        )
 
 
 class Tally:

@@ -1,10 +1,9 @@
-from typing import Any
-
 from typing_extensions import disjoint_base
 
 from airparade._core import Game
 from airparade._objects.rng import Rng
 from airparade._objects.view import View
+from airparade.policy.seats import Policy, Seat
 
 @disjoint_base
 class Bot:
@@ -12,7 +11,7 @@ class Bot:
     @property
     def name(self) -> str: ...
     def __call__(self, view: View, rng: Rng) -> int: ...
-    def _stand_in(self, game: Game) -> Any: ...
+    def at_seat(self, seat: Seat) -> Policy: ...
     def plays(self, game: Game) -> bool: ...
 
 class RandomBot(Bot):
@@ -29,5 +28,11 @@ class NativePolicy(Bot):
 def check_turn(view: View) -> int: ...
 def is_compiled_function(value: object) -> bool: ...
 def _policy_at(
-    decide: int, observe: int, parameters: int, memory_size: int, public_memory: bool, owner: object
+    decide_at: int,
+    observe_at: int,
+    weigh_at: int,
+    parameters: int,
+    memory_size: int,
+    public_memory: bool,
+    owner: object,
 ) -> NativePolicy: ...

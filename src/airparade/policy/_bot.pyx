@@ -4,41 +4,67 @@ from cpython.exc cimport PyErr_Occurred
 from cpython.pycapsule cimport (
     PyCapsule_CheckExact, PyCapsule_GetContext, PyCapsule_GetPointer, PyCapsule_IsValid,
 )
+from libc.string cimport memset
 
 from airparade._objects.args cimport checked_int
-from airparade._objects.arrays cimport byte_rows, data_of
+from airparade._objects.base cimport PositionBase
 from airparade._objects.chain cimport moves_up_to
 from airparade._objects.rng cimport Rng
 from airparade._objects.ruleset cimport Ruleset, check_abi
 from airparade._objects.view cimport View
+from airparade._threads cimport poll_stop
 from airparade.engine.abi cimport (
-    AP_BOT_CAPSULE, AP_MAX_MEMORY, AP_POLICY_CAPSULE, ap_bot, ap_bot_capsule, ap_position,
+    AP_BOT_CAPSULE, AP_MAX_MEMORY, AP_POLICY_CAPSULE, ap_bot, ap_position, ap_weigh,
+    ap_weighing_bot_capsule,
 )
-from airparade.engine.bits cimport has, popcount
+from airparade.engine.bits cimport has, pop_lowest
 from airparade.engine.games cimport without_plays
 from airparade.engine.policy cimport (
-    NOT_UNIFORM, OBSERVE_FAILED, UNIFORM, UNIFORM_SAFE, CompiledPolicy, Decide, Observe,
+    BAD_WEIGHTS, NOT_UNIFORM, POLICY_FAILED, UNIFORM, UNIFORM_SAFE, CompiledPolicy, Decide, Observe,
+    decide, seat_player,
 )
 from airparade.engine.rng cimport Random
-from airparade.engine.rules cimport EVERYONE, Move, Rules, Turn, copy_position
-from airparade.engine.sets cimport ActionMask
+from airparade.engine.rules cimport Move, Rules, Turn, copy_position
+from airparade.engine.sets cimport ActionMask, is_among
 
 import copyreg
 import importlib
 import sys
 
 from airparade.errors import AirParadeError, IllegalAction, InvalidOption
+from airparade.policy.defaults import usual_bot
 from airparade.policy.names import bot
 
 
-cdef int refuse_choice(const void* pos, int action) except -1:
+cdef int refuse_choice(const void* pos, int action) except -1 with gil:
     """Raise what stopped a compiled policy: its own exception, if it has set one."""
     if PyErr_Occurred():
         return -1
-    if action == OBSERVE_FAILED:
-        raise AirParadeError("a compiled policy's observe has failed")
+    if action == POLICY_FAILED:
+        raise AirParadeError("a compiled policy's observe or weigh has failed")
+    if action == BAD_WEIGHTS:
+        raise AirParadeError("a compiled policy's weights are negative, NaN or infinite, or "
+                             "give no legal action any weight")
     raise IllegalAction(
         f"the policy of seat {(<const Turn*>pos).player} chose the illegal action {action}")
+
+
+cdef int recall_games(const Team* team, char* memory, const void* positions, Py_ssize_t count,
+                      Node history) except -1:
+    """Rebuild the team's memories for positions that one history led to."""
+    cdef bytes packed = moves_up_to(history)
+    cdef const Move* moves = <const Move*><char*>packed
+    cdef int turns = len(packed) // sizeof(Move)
+    cdef const char* pos = <const char*>positions
+    cdef Py_ssize_t _game
+    with nogil:
+        for _game in range(count):
+            if team.rules.call.recall(team, memory, pos, moves, turns) < 0:
+                refuse_choice(pos, POLICY_FAILED)
+            memory += team.memory_size
+            pos += team.rules.position_size
+            poll_stop()
+    return 0
 
 
 cpdef int check_turn(View view) except -1:
@@ -57,51 +83,53 @@ cdef class Bot:
     """
 
     def __cinit__(self):
-        self.name = "random"
-        self.game_kind = EITHER_GAME
-        self.policy.decide = any_move
-        self.policy.chance = chance_of_any_move
+        self.define("random", EITHER_GAME, CompiledPolicy(any_move, NULL, NULL, NULL, 0, False))
+        self.player.weigh = weigh_evenly
         self.uniform = UNIFORM
 
     def __init__(self):
         pass
 
+    cdef int define(self, str name, int game_kind, CompiledPolicy policy) except -1:
+        """What each kind of bot does first."""
+        self.name = name
+        self.game_kind = game_kind
+        self.player = Player(policy, NULL)
+        self.uniform = NOT_UNIFORM
+        return 0
+
     cdef bytearray memory_for(self, View view):
-        """The mover's memory, rebuilt from the view that it had after each move."""
+        """The mover's memory. It is shown only that seat's views, so any sample will do."""
+        cdef Team team
+        cdef PositionBase world
         self.check_game(view.game)
         check_turn(view)
-        cdef const Rules* rules = view.rules
-        cdef const CompiledPolicy* policy = &self.policy
-        cdef bytearray memory = bytearray(policy.memory_size)
-        if policy.observe == NULL or view.last is None:
-            return memory
-        cdef bytes history = moves_up_to(view.last)
-        cdef const Move* moves = <const Move*><char*>history
-        cdef Py_ssize_t turn
-        cdef Py_ssize_t turns = view.last.turn
-        stored = byte_rows(turns, sizeof(ap_position))
-        cdef ap_position* views = <ap_position*>data_of(stored)
-        rules.call.view(rules, view.pos, EVERYONE if policy.public_memory else view.seat,
-                        &views[turns - 1])
-        for turn in range(turns - 1, 0, -1):
-            rules.call.view_before(rules, &views[turn], &moves[turn], &views[turn - 1])
-        for turn in range(turns):
-            if policy.observe(
-                    rules, &moves[turn], &views[turn], <char*>memory, policy.parameters) < 0:
-                refuse_choice(view.pos, OBSERVE_FAILED)
+        memset(&team, 0, sizeof(team))
+        team.rules = view.rules
+        seat_player(&team, view.seat, &self.player)
+        cdef bytearray memory = bytearray(team.memory_size)
+        if team.observers and view.last is not None:
+            world = view.sample(Rng(0))
+            recall_games(&team, memory, world.pos, 1, view.last)
         return memory
 
+    cdef bint knows(self, Ruleset game) noexcept:
+        """Whether its compiled policy plays that game."""
+        return (self.game_kind in (EITHER_GAME, game.rules.kind)
+                and not (self.plain_only and game.rules.nonstandard))
+
     cdef int check_game(self, Ruleset game) except -1:
-        if self.game_kind != EITHER_GAME and self.game_kind != game.rules.kind:
+        if self.knows(game):
+            return 0
+        if self.game_kind not in (EITHER_GAME, game.rules.kind):
             raise InvalidOption(f"the bot {self.name!r} does not play {game.name}")
-        if self.plain_only and game.rules.nonstandard:
-            raise InvalidOption(
-                f"the bot {self.name!r} plays only plain games, and this one has the option "
-                f"{game._spec.newer_options_of(game)[0]!r}; try {game._spec.usual_bot!r}")
+        raise InvalidOption(
+            f"the bot {self.name!r} plays only plain games, and this one has the option "
+            f"{game._spec.newer_options_of(game)[0]!r}; try {usual_bot(game)!r}")
 
     def __call__(self, View view not None, Rng rng not None):
-        if (stand_in := self._stand_in(view.game)) is not self:
-            return stand_in(view, rng)
+        if not self.knows(view.game):      # `at_seat` may still have a policy for it
+            return view.game._lineup(self)._ask(view, rng)
         cdef bytearray memory = self.memory_for(view)
         cdef char* known = memory
         cdef Random stream = rng.stream
@@ -109,20 +137,19 @@ cdef class Bot:
         cdef ap_position seen      # C may copy a view by its full size
         copy_position(view.rules, &seen, view.pos)
         with nogil:
-            action = self.policy.decide(view.rules, &seen, known, &stream, self.policy.parameters)
-        if not (0 <= action < 64 and has(view.rules.call.legal_mask(view.rules, view.pos), action)):
+            action = decide(view.rules, &self.player, &seen, known, &stream)
+        if not is_among(view.rules.call.legal_mask(view.rules, view.pos), action):
             refuse_choice(view.pos, action)
         rng.stream = stream
         return action
 
-    def _stand_in(self, Ruleset game not None):
-        """The policy that plays that game under this bot's name."""
+    def at_seat(self, seat):
+        """The policy that plays in its place at a Seat. Most bots are the same at any."""
         return self
 
     def plays(self, Ruleset game not None):
         """Whether this bot plays that game."""
-        return (self.game_kind in (EITHER_GAME, game.rules.kind)
-                and not (self.plain_only and game.rules.nonstandard))
+        return self.knows(game)
 
     def __reduce__(self):
         if type(self).__module__.startswith("airparade."):
@@ -146,10 +173,15 @@ cdef int any_move(const Rules* rules, const void* view, void* memory, Random* rn
     return rules.call.rng_pick(rng, random_choices(rules, view, safe))
 
 
-cdef double chance_of_any_move(const Rules* rules, const void* view, const void* memory, int action,
-                               const void* safe) noexcept nogil:
-    cdef ActionMask choices = random_choices(rules, view, safe)
-    return has(choices, action) / <double>popcount(choices)
+cdef int weigh_evenly(const Rules* rules, const void** views, const void** memories, int count,
+                      double* weights, const void* safe) noexcept nogil:
+    cdef ActionMask choices
+    cdef int row
+    for row in range(count):
+        choices = random_choices(rules, views[row], safe)
+        while choices:
+            weights[row * rules.num_actions + pop_lowest(&choices)] = 1
+    return 0
 
 
 cdef inline ActionMask random_choices(const Rules* rules, const void* view,
@@ -176,7 +208,7 @@ cdef class RandomSafeBot(RandomBot):
 
     def __cinit__(self):
         self.name = "random-safe"
-        self.policy.parameters = &self.uniform
+        self.player.policy.parameters = &self.uniform
         self.uniform = UNIFORM_SAFE
 
 
@@ -213,21 +245,22 @@ cdef class NativePolicy(Bot):
     def __cinit__(self, capsule, owner=None):
         self.capsule = capsule
         self.owner = owner
-        self.name = "native"
-        self.uniform = NOT_UNIFORM
         if PyCapsule_IsValid(capsule, AP_POLICY_CAPSULE):
             self.short_form.decide = <ShortDecide>PyCapsule_GetPointer(capsule, AP_POLICY_CAPSULE)
             self.short_form.context = PyCapsule_GetContext(capsule)
-            self.policy = CompiledPolicy(decide_without_memory, NULL, NULL, &self.short_form, 0, 0)
+            self.define("native", EITHER_GAME,
+                        CompiledPolicy(decide_without_memory, NULL, NULL, &self.short_form, 0, 0))
             return
         if not PyCapsule_IsValid(capsule, AP_BOT_CAPSULE):
             raise TypeError("a compiled policy must be a capsule from bot_capsule or "
                             "policy_capsule in Cython, or their ap_ forms in C")
         check_abi(<size_t>PyCapsule_GetContext(capsule))
-        self.policy = (<CompiledPolicy*>PyCapsule_GetPointer(capsule, AP_BOT_CAPSULE))[0]
-        checked_int("a policy's memory", self.policy.memory_size, 0, AP_MAX_MEMORY)
-        if self.policy.decide == NULL:
-            raise InvalidOption("a compiled policy needs a decide function")
+        cdef const Player* given = <Player*>PyCapsule_GetPointer(capsule, AP_BOT_CAPSULE)
+        checked_int("a policy's memory", given.policy.memory_size, 0, AP_MAX_MEMORY)
+        if given.policy.decide == NULL and given.weigh == NULL:
+            raise InvalidOption("a compiled policy needs a decide function, or a weigh function")
+        self.define("native", EITHER_GAME, given.policy)
+        self.player.weigh = given.weigh
 
     def __init__(self, capsule, owner=None):
         pass
@@ -251,10 +284,10 @@ cdef class NativePolicy(Bot):
         return f"<NativePolicy of {self.capsule!r}>"
 
 
-def _policy_at(size_t decide, size_t observe, size_t parameters, size_t memory_size,
-               bint public_memory, owner):
+def _policy_at(size_t decide_at, size_t observe_at, size_t weigh_at, size_t parameters,
+               size_t memory_size, bint public_memory, owner):
     """A NativePolicy for the machine code and data at these addresses, which `owner` holds."""
     cdef CompiledPolicy policy = CompiledPolicy(
-        <Decide><void*>decide, <Observe><void*>observe, NULL, <void*>parameters, memory_size,
+        <Decide><void*>decide_at, <Observe><void*>observe_at, NULL, <void*>parameters, memory_size,
         public_memory)
-    return NativePolicy(ap_bot_capsule(<ap_bot*>&policy), owner)
+    return NativePolicy(ap_weighing_bot_capsule(<ap_bot*>&policy, <ap_weigh>weigh_at), owner)

@@ -1,172 +1,132 @@
-"""Lineup: a policy at each seat of a game."""
+"""Lineup: who sits where."""
 
 cimport cython
 cimport numpy as cnp
-from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int32_t
 from libc.string cimport memset
 
 from airparade._objects.args cimport checked_int, read_seed
 from airparade._objects.arrays cimport byte_rows, data_of, written_array
-from airparade._objects.base cimport PositionBase, position_of, push, state_of
-from airparade._objects.chain cimport moves_up_to
-from airparade._objects.rng cimport Rng
-from airparade._objects.ruleset cimport Ruleset, native_capsule
+from airparade._objects.base cimport position_of
+from airparade._objects.ruleset cimport native_capsule
 from airparade._objects.states cimport States
 from airparade.engine.abi cimport ap_position
-from airparade.engine.bits cimport has, low_bits, u8, u64
-from airparade.engine.kernels.table cimport Run, kernels_of
-from airparade.engine.policy cimport NOT_UNIFORM, OBSERVE_FAILED, UNIFORM_SAFE, Team, seat_policy
-from airparade.engine.rng cimport Random, rng_new, seed_of_game
-from airparade.engine.rules cimport EVERYONE, Move, Rules, Turn, copy_position
-from airparade.policy._bot cimport Bot, refuse_choice
-from airparade.policy._crowd cimport Crowd, Seats, new_crowd
-from airparade.policy._minds cimport CompiledSeats, choose_checked
+from airparade.engine.bits cimport bit, has, low_bits, lowest_index, u8
+from airparade.engine.kernels.table cimport Run
+from airparade.engine.policy cimport NOT_UNIFORM
+from airparade.engine.rng cimport Random, rng_new
+from airparade.engine.rules cimport copy_position
+from airparade.policy._bot cimport Bot, check_turn, recall_games
+from airparade.policy._compiled_driver cimport CompiledDriver, play_deals, play_game
+from airparade.policy._playouts cimport TO_THE_END, Driver, new_playouts
 
 import numpy as np
 
 from airparade.errors import InvalidOption
-from airparade.policy._minds import CompiledMind, PythonMind
-from airparade.policy._network_mind import NetworkMind
-from airparade.policy.agent import Agent
+from airparade.policy._array_driver import ArrayDriver
+from airparade.policy._python_driver import PythonDriver
 from airparade.policy.network import ArrayPolicy
 from airparade.policy.seats import seat_policies
 
-cdef size_t BYTES_OF_AN_AGENT = 2000     # a guess, for deciding how many to keep
+
+cdef inline bint is_compiled(object player) except -1:
+    # A Python subclass may have its own __call__.
+    return isinstance(player, Bot) and type(player).__call__ is Bot.__call__
 
 
-cdef bint play_team_games(const Team* team, char* memory, Run* run, void* pos,
-                          int* refused) noexcept nogil:
-    cdef const Rules* rules = team.rules
-    cdef Random rng
-    cdef u64 seed = seed_of_game(run.seed, run.first)
-    cdef size_t index
-    for index in range(run.count):
-        rules.call.new_game(rules, pos, seed + index * run.stride)
-        rng = rng_new(seed + index * run.stride)
-        memset(memory, 0, team.memory_size)
-        run.turns[index] = rules.call.play_out(team, memory, pos, &rng, refused)
-        if run.turns[index] < 0:
-            return False
-        run.scores[index] = kernels_of(rules).tally(rules, pos, run.seat_totals)
-        run.endings[index] = (<Turn*>pos).end
-    return True
+cdef list drivers_of(Ruleset game, tuple players, u64 seats):
+    """One driver for all the compiled seats among these, and one for each other policy."""
+    cdef int seat
+    seats_by_policy = {}
+    for seat, player in enumerate(players):
+        if has(seats, seat):
+            key = None if is_compiled(player) else id(player)
+            seats_by_policy[key] = seats_by_policy.get(key, 0) | bit(seat)
+    drivers = []
+    for key, own_seats in seats_by_policy.items():
+        player = players[lowest_index(own_seats)]
+        if key is None:
+            drivers.append(CompiledDriver(players, own_seats, game))
+        elif isinstance(player, ArrayPolicy):
+            drivers.append(ArrayDriver(player, own_seats, game))
+        else:
+            drivers.append(PythonDriver(player, own_seats, game))
+    return drivers
 
 
 @cython.final
-cdef class Lineup(Seats):
+cdef class Lineup:
     """A policy, or a list with one for each seat, checked and seated at a game.
 
     `players` has each seat's policy. If all are `compiled`, they play without the GIL, and native
-    code can roll out with them. `batched` says that one is an ArrayPolicy, and `private_bytes` is
-    about the memory of one game. `seats` may leave some out: it has a bit for each that plays.
+    code can roll out with them. `batched` says that one is asked about many games at once, and
+    `private_bytes` is about the memory of one game. `seats` may leave some out: it has a bit for
+    each that plays.
     """
 
     def __cinit__(self, Ruleset game not None, policy, seats=-1):
+        cdef Driver driver
         self.game = game
+        self.seats = seats & low_bits(game.rules.players)
         self.players = tuple(seat_policies(game, policy))
         for player in self.players:
             if isinstance(player, Bot):
                 (<Bot>player).check_game(game)
-        self.seat(seats & low_bits(game.rules.players))
-
-    cdef int seat(self, u64 seats) except -1:
-        cdef CompiledSeats compiled = CompiledSeats.__new__(CompiledSeats)
-        cdef Team* team = &compiled.team
-        cdef int seat, index
-        compiled.bots = self.players
-        team.rules = &self.game.rules
-        plans = {}
-        uniform = set()
-        for seat, player in enumerate(self.players):
-            if not has(seats, seat):
-                uniform.add(NOT_UNIFORM)
-                continue
-            # A Python subclass may have its own __call__.
-            if type(player).__call__ is Bot.__call__:
-                seat_policy(team, seat, &(<Bot?>player).policy)
-                plan = plans.setdefault(None, [CompiledMind, compiled, 0])
-                uniform.add((<Bot>player).uniform)
-            elif isinstance(player, ArrayPolicy):
-                plan = plans.setdefault(id(player), [NetworkMind, player, 0])
-                self.batched = True
-                self.private_bytes += 4 * player.hidden
-            else:
-                seated = player._as_agent() if hasattr(player, "_as_agent") else player
-                plan = plans.setdefault(id(player), [PythonMind, seated, 0])
-                self.needs_views = True
-                self.private_bytes += BYTES_OF_AN_AGENT * isinstance(seated, Agent)
-            plan[2] |= 1 << seat
-        self.plan = list(plans.values())
-        self.compiled_seats = compiled
-        self.compiled = list(plans) == [None]
-        team.uniform = uniform.pop() if self.compiled and len(uniform) == 1 else NOT_UNIFORM
-        for index in range(team.observers):
-            if team.observer[index].viewer != EVERYONE:
-                self.private_bytes += team.observer[index].policy.memory_size or 1
-        self.remembers = self.private_bytes or team.observers
-        self.remembers_public_facts = self.remembers and not self.private_bytes
-        return 0
+        self.drivers = drivers_of(game, self.players, self.seats)
+        for driver in self.drivers:
+            self.batched |= driver.wants_batches
+            self.private_bytes += driver.private_bytes
+        self.compiled = len(self.drivers) == 1 and isinstance(self.drivers[0], CompiledDriver)
+        if self.compiled:
+            self.team = &(<CompiledDriver>self.drivers[0]).team
 
     @property
     def uniform(self):
         """Whether all seats play `random`, or all `random-safe`."""
-        return self.compiled_seats.team.uniform != NOT_UNIFORM
+        return self.compiled and self.team.uniform != NOT_UNIFORM
 
-    def _crowd(self, States states not None, seed, stride=1, memories=None, keep_history=False):
+    def _playouts(self, States states not None, seed, stride=1, memories=None, keep_history=False):
         """Copies of the states, in which game i draws from `Rng(seed + i * stride)`."""
         cdef States own = states.__copy__()
         cdef u64 first = read_seed(seed)
         cdef u64 step = read_seed(stride)
+        cdef bint needs_history = keep_history
         cdef Py_ssize_t index
+        cdef Driver driver
         self.game.check_same(own.game)
         streams = np.empty(own.size, np.uint64)
         for index in range(own.size):
             (<Random*>data_of(streams))[index] = rng_new(first + index * step)
-        wanted = keep_history or self.needs_views or (self.remembers and memories is None)
-        return new_crowd(self, own.block, own.past.settle() if wanted else [], streams, memories,
-                         keep_history)
+        for driver in self.drivers:
+            needs_history |= driver.needs_history or (driver.remembers and memories is None)
+        histories = own.past.settle() if needs_history else []
+        return new_playouts(
+            self.game, self.drivers, own.block, histories, streams, memories, keep_history)
 
-    cdef Crowd crowd_at(self, PositionBase state, Rng rng, bint keep_history):
-        block = byte_rows(1, self.game.rules.position_size)
-        copy_position(state.rules, data_of(block), state.pos)
-        cdef Crowd crowd = new_crowd(
-            self, block, [state.last], np.array([rng.stream.state], np.uint64), None, keep_history)
-        crowd.rng = rng    # a policy may draw from it under another name too
-        return crowd
-
-    cdef Crowd play_from(self, PositionBase state, Rng rng, bint keep_history):
-        cdef Random before = rng.stream
-        cdef Crowd crowd = self.crowd_at(state, rng, keep_history)
-        try:
-            crowd.play()
-        except BaseException:
-            rng.stream = before
-            raise
-        rng.stream = crowd.streams[0]
-        return crowd
-
-    def _ask(self, view, Rng rng not None):
-        """The mover's action. No other seat is asked, so any sample of the view will do."""
-        cdef Lineup mover = Lineup(self.game, self.players, 1 << view.seat)
-        cdef Crowd crowd = mover.crowd_at(state_of(self.game, view.sample(Rng(0)), "view"), rng, 0)
-        action = int(crowd.choose()[0])
-        rng.stream = crowd.streams[0]
+    def _ask(self, View view not None, Rng rng not None):
+        """The mover's action."""
+        check_turn(view)
+        self.game.check_same(view.game)
+        cdef Playouts one = at_view(self.players[view.seat], view, rng)
+        action = int(one.choose()[0])
+        rng.stream = one.streams[0]
         return action
 
-    cdef const Team* whole_team(self) except NULL:
-        for seat in range(self.game.rules.players):
-            if self.compiled_seats.team.policy[seat] == NULL:
-                raise InvalidOption(f"native code needs a compiled policy at seat {seat}")
-        return &self.compiled_seats.team
+    def _probabilities(self, View view not None):
+        check_turn(view)
+        self.game.check_same(view.game)
+        return at_view(self.players[view.seat], view, Rng(0)).probabilities()[0]
 
-    def _play_games(self, seed, first, stride, count, out=(None, None, None)):
+    cdef const Team* full_team(self) except NULL:
+        for seat, player in enumerate(self.players):
+            if not (has(self.seats, seat) and is_compiled(player)):
+                raise InvalidOption(f"native code needs a compiled policy at seat {seat}")
+        return self.team
+
+    def _play_deals(self, seed, first, stride, count, out=(None, None, None)):
         """The scores, turns, endings and each seat's total points in games of a simulation."""
-        cdef const Team* team = self.whole_team()
-        cdef ap_position pos
+        cdef const Team* team = self.full_team()
         cdef Run run
-        cdef int refused = 0
-        cdef bint finished = True
         memset(&run, 0, sizeof(run))
         run.seed = read_seed(seed)
         run.first = read_seed(first)
@@ -175,29 +135,38 @@ cdef class Lineup(Seats):
         scores = written_array(out[0], "scores", cnp.NPY_INT32, (run.count,))
         turns = written_array(out[1], "turns", cnp.NPY_INT32, (run.count,))
         endings = written_array(out[2], "endings", cnp.NPY_UINT8, (run.count,))
-        stored = byte_rows(1, team.memory_size)
         run.scores = <int32_t*>data_of(scores)
         run.turns = <int32_t*>data_of(turns)
         run.endings = <u8*>data_of(endings)
-        cdef char* memory = <char*>data_of(stored)
-        with nogil:
-            if team.uniform:
-                kernels_of(team.rules).play_random_games(
-                    team.rules, &pos, &run, team.uniform == UNIFORM_SAFE)
-            else:
-                finished = play_team_games(team, memory, &run, &pos, &refused)
-        if not finished:
-            refuse_choice(&pos, refused)
+        play_deals(team, &run)
         return scores, turns, endings, [run.seat_totals[seat] for seat in range(team.rules.players)]
 
     def _native(self, abi):
-        return native_capsule(self.whole_team(), "airparade.Lineup", abi)
+        return native_capsule(self.full_team(), "airparade.Lineup", abi)
 
     def _team_address(self):
-        return <size_t>self.whole_team(), self.compiled_seats.team.memory_size
+        cdef const Team* team = self.full_team()
+        return <size_t>team, team.memory_size
 
     def __reduce__(self):
-        return Lineup, (self.game, self.players, sum([plan[2] for plan in self.plan]))
+        return Lineup, (self.game, self.players, self.seats)
+
+
+cdef Playouts at_state(list drivers, PositionBase state, Rng rng, bint keep_history):
+    block = byte_rows(1, state.rules.position_size)
+    copy_position(state.rules, data_of(block), state.pos)
+    streams = np.array([rng.stream.state], np.uint64)
+    cdef Playouts one = new_playouts(
+        state.ruleset, drivers, block, [state.last], streams, None, keep_history)
+    one.rng = rng      # a policy may draw from it under another name too
+    return one
+
+
+cdef Playouts at_view(object player, View view, Rng rng):
+    """One game in which only the view's seat has a policy, so that any sample will do."""
+    cdef PositionBase world = view.sample(Rng(0))
+    players = (player,) * view.rules.players
+    return at_state(drivers_of(view.ruleset, players, bit(view.seat)), world, rng, False)
 
 
 # A search calls rollout with one bot again and again, so the last line-up is kept.
@@ -216,68 +185,45 @@ cdef Lineup lineup_at(PositionBase state, object policy):
     return lineup
 
 
-cdef object recalled(const Team* team, PositionBase state):
-    """The memories that the team would have in this state; None if it keeps none."""
-    cdef bytes history = moves_up_to(state.last) if team.observers else b""
-    cdef const Move* past = <const Move*><char*>history
-    cdef int result
-    cdef int turns = state.turn if history else 0
-    cdef ap_position pos
-    if not team.memory_size and not team.observers:
-        return None
-    stored = byte_rows(1, max(team.memory_size, 1))
-    cdef char* memory = <char*>data_of(stored)
-    copy_position(team.rules, &pos, state.pos)
-    with nogil:
-        result = team.rules.call.recall(team, memory, &pos, past, turns)
-    if result < 0:
-        refuse_choice(&pos, OBSERVE_FAILED)
-    return stored
+cdef int finish(PositionBase state, object policy, Rng rng, void* end, list history) except -1:
+    """Play a state to its `end`. Unless it is None, `history[0]` gets the moves."""
+    cdef Lineup lineup = lineup_at(state, policy)
+    cdef const Team* team = lineup.team
+    cdef Random stream = rng.stream
+    cdef Playouts one
+    cdef bytearray room
+    cdef char* memory = <char*>&stream     # never read, if the team remembers nothing
+    if team:       # a Playouts of one game would cost more than a random game
+        copy_position(team.rules, end, state.pos)
+        if team.memory_size or team.observers:
+            room = bytearray(team.memory_size)
+            memory = room
+            recall_games(team, memory, end, 1, state.last)
+        with nogil:
+            play_game(team, memory, end, &stream, TO_THE_END, history, 0)
+    else:
+        try:
+            one = at_state(lineup.drivers, state, rng, history is not None)
+            one.play()
+        finally:
+            rng.stream = stream
+        copy_position(one.rules, end, one.positions)
+        stream = one.streams[0]
+        if history is not None:
+            history[0] = one.histories[0]
+    rng.stream = stream
+    return 0
 
 
 cdef object roll_out(PositionBase state, object policy, Rng rng):
-    cdef Lineup lineup = lineup_at(state, policy)
-    if not lineup.compiled:
-        return int(lineup.play_from(state, rng, False).scores()[0])
-    cdef const Team* team = &lineup.compiled_seats.team
-    cdef Random stream = rng.stream
-    cdef ap_position pos
-    cdef int moves
-    cdef int refused = 0
-    copy_position(team.rules, &pos, state.pos)
-    stored = recalled(team, state)
-    cdef char* memory = <char*>&stream if stored is None else <char*>data_of(stored)
-    with nogil:
-        moves = team.rules.call.play_out(team, memory, &pos, &stream, &refused)
-    if moves < 0:
-        refuse_choice(&pos, refused)
-    rng.stream = stream
-    return team.rules.call.score(team.rules, &pos)
+    cdef ap_position end
+    finish(state, policy, rng, &end, None)
+    return state.rules.call.score(state.rules, &end)
 
 
 cdef object played_out(PositionBase state, object policy, Rng rng):
-    """A finished copy with its history. A crowd of one would cost more than a random game."""
-    cdef Lineup lineup = lineup_at(state, policy)
-    if not lineup.compiled:
-        return lineup.play_from(state, rng, True).states()[0]
-    cdef const Team* team = &lineup.compiled_seats.team
-    cdef Random stream = rng.stream
     cdef PositionBase end = state.twin()
-    cdef int action
-    cdef int refused = 0
-    stored = recalled(team, end)
-    cdef char* memory = <char*>&stream if stored is None else <char*>data_of(stored)
-    while not (<Turn*>end.pos).end:
-        if team.uniform:    # its choice costs less than letting go of the GIL
-            action = team.rules.call.choose(team, memory, end.pos, &stream)
-        else:
-            with nogil:
-                action = choose_checked(team, memory, end.pos, &stream, &refused)
-        if action < 0:
-            refuse_choice(end.pos, refused)
-        push(end, action)
-        if kernels_of(team.rules).show_move(team, memory, end.pos, &end.last.move) < 0:
-            refuse_choice(end.pos, OBSERVE_FAILED)
-        PyErr_CheckSignals()
-    rng.stream = stream
+    cdef list history = [state.last]
+    finish(state, policy, rng, end.pos, history)
+    end.last = history[0]
     return end

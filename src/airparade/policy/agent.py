@@ -11,6 +11,7 @@ from airparade.policy._bot import check_turn
 if TYPE_CHECKING:
     from airparade._objects.view import View
     from airparade.games.history import Move
+    from airparade.policy.seats import Policy, Seat
 
 _Self = TypeVar("_Self", bound="Agent")
 _IMMUTABLE = {type(None), bool, int, float, str, bytes}
@@ -55,16 +56,14 @@ class Agent:
 
     def caught_up(self: _Self, view: View) -> _Self:
         """A copy that has been shown the view's game so far."""
-        twin = self.copy()
-        state = view.sample(Rng(0))
-        views = [view]
-        while state.turn:
-            state.undo()
-            views.append(state.view(view.seat))
-        twin.start(views.pop())
-        for move in view.history:
-            twin.observe(move, views.pop())
+        (agents,) = view.game._at_view(self, view, Rng(0)).memories()
+        assert agents is not None
+        twin: _Self = agents[0, view.seat]
         return twin
+
+    def at_seat(self, seat: Seat) -> Policy:
+        """The policy that plays in its place at a Seat. Override it to learn of the table."""
+        return self
 
     def __call__(self, view: View, rng: Rng) -> SupportsIndex:
         check_turn(view)

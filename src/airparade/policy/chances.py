@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 _SHAPE = "{{action: chance}}, or an array with an entry for each of the game's {} actions"
 
 
-def chance_of(policy: Any, view: View, action: int) -> float:
-    """The chance that `policy.probabilities(view)` gives an action, once all are checked."""
+def chances_of(policy: Any, view: View) -> dict[int, float]:
+    """The legal actions' chances by `policy.probabilities(view)`, once all are checked."""
     answer = policy.probabilities(view)
     actions = view.game.num_actions
     source = f"probabilities() of seat {view.seat}"
@@ -42,6 +42,7 @@ def chance_of(policy: Any, view: View, action: int) -> float:
             raise AirParadeError(
                 f"{source} gives action {key} the chance {chance}, not one from 0 to 1{advice}"
             )
-    if not any(chances.get(legal) for legal in view.legal_actions()):
+    legal = {action: float(chances.get(action, 0)) for action in view.legal_actions()}
+    if not any(legal.values()):
         raise AirParadeError(f"{source} gives no legal action a chance")
-    return float(chances.get(action, 0))
+    return legal

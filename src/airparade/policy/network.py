@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from airparade._objects.pickles import fields_of, versioned
+from airparade._objects.pickles import Pickled, stored_as_named
 from airparade.errors import AirParadeError, whole_number
 from airparade.policy._bot import check_turn
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 MAX_HIDDEN = 1 << 16
 
 
-class ArrayPolicy:
+class ArrayPolicy(Pickled):
     """A policy from `fn(obs, mask) -> probabilities`, such as a NumPy, PyTorch or JAX network.
 
     `obs` is uint8 [n, observation] and `mask` bool [n, action]. The result is floats [n, action],
@@ -28,21 +28,29 @@ class ArrayPolicy:
     With `hidden`, it is `fn(obs, mask, hidden) -> probabilities, hidden`, and is called for each
     of its seats at every turn. `hidden` is float32 [n, hidden] and starts at zero. A seat that is
     not to move has an all-false mask, and its probabilities are ignored.
+
+    With `views`, it gets a list of View objects in place of `obs`.
     """
 
-    def __init__(self, fn: Callable[..., Any], greedy: bool = False, hidden: int = 0) -> None:
+    _STORED = stored_as_named("fn", "greedy", "hidden", "views")
+    views = False
+
+    def __init__(
+        self, fn: Callable[..., Any], greedy: bool = False, hidden: int = 0, *, views: bool = False
+    ) -> None:
         if not callable(fn):
             raise TypeError(f"fn must be callable, not {type(fn).__name__}")
         self.fn = fn
         self.greedy = bool(greedy)
+        self.views = bool(views)
         self.hidden = whole_number("hidden", hidden or 0, 0, MAX_HIDDEN)
 
     def __call__(self, view: View, rng: Rng) -> int:
         check_turn(view)
         return view.game._lineup(self)._ask(view, rng)
 
-    def _think(
-        self, obs: NDArray[np.uint8], mask: NDArray[np.bool_], hidden: NDArray[np.float32] | None
+    def _answer(
+        self, obs: Any, mask: NDArray[np.bool_], hidden: NDArray[np.float32] | None
     ) -> tuple[NDArray[Any], NDArray[Any] | None]:
         if hidden is None:
             return float_array(self.fn(obs, mask), "the network's probabilities", mask.shape), None
@@ -52,12 +60,6 @@ class ArrayPolicy:
         after = float_array(answer[1], "the network's hidden", hidden.shape)
         check_finite(after, "the network's hidden")
         return float_array(answer[0], "the network's probabilities", mask.shape), after
-
-    def __getstate__(self) -> dict[str, Any]:
-        return versioned(vars(self))
-
-    def __setstate__(self, stored: dict[str, Any]) -> None:
-        vars(self).update(fields_of(stored, "ArrayPolicy"))
 
     def __repr__(self) -> str:
         return f"<ArrayPolicy of {self.fn!r}>"

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypeAlias
 
 from airparade.errors import InvalidOption
 from airparade.policy._bot import NativePolicy, is_compiled_function
@@ -26,22 +26,35 @@ Policies: TypeAlias = Policy | Sequence[Policy]
 _shared_bot = functools.lru_cache(maxsize=32)(bot)
 
 
+class Seat(NamedTuple):
+    """What a policy's `at_seat` is told: its `game`, and its `number` at the table.
+
+    `policies` has what was given for each seat, with bots in place of their names. `alone` says
+    that one policy was given for the whole table, and not a list.
+    """
+
+    game: Game
+    number: int
+    policies: tuple[Player, ...]
+    alone: bool
+
+
 def seat_policies(game: Game, policy: Any) -> list[Player]:
     """One callable for each seat."""
-    if not isinstance(policy, list | tuple):
-        player = _player(policy)
-        policy = player._team(game) if hasattr(player, "_team") else [player] * game.players
-    if len(policy) != game.players:
+    alone = not isinstance(policy, list | tuple)
+    if not alone and len(policy) != game.players:
         raise InvalidOption(
             f"a list of policies needs one for each of {game.players} seats, not {len(policy)}"
         )
-    players = [_player(one) for one in policy]
-    stand_ins = {id(it): it._stand_in(game) for it in players if hasattr(it, "_stand_in")}
-    players = [stand_ins.get(id(it), it) for it in players]
-    return [
-        it._among(game, players, seat) if hasattr(it, "_among") else it
-        for seat, it in enumerate(players)
-    ]
+    given = (_player(policy),) * game.players if alone else tuple(map(_player, policy))
+    return [take_seat(Seat(game, number, given, alone)) for number in range(game.players)]
+
+
+def take_seat(seat: Seat) -> Player:
+    """What plays at a seat. Any policy may have a say in that, by `at_seat(seat) -> policy`."""
+    given = seat.policies[seat.number]
+    at_seat = getattr(given, "at_seat", None)
+    return given if at_seat is None else _player(at_seat(seat))
 
 
 def check_policies(policy: Any) -> None:

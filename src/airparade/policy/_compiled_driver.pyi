@@ -1,0 +1,6 @@
+from typing import final
+
+from airparade.policy._playouts import Driver
+
+@final
+class CompiledDriver(Driver): ...

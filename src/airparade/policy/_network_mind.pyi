@@ -1,6 +1,0 @@
-from typing import final
-
-from airparade.policy._minds import Mind
-
-@final
-class NetworkMind(Mind): ...

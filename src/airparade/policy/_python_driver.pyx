@@ -1,0 +1,147 @@
+"""PythonDriver: a function or an Agent, asked game by game."""
+
+cimport cython
+from libc.string cimport memset
+
+from airparade._objects.args cimport small_integer
+from airparade._objects.base cimport PositionBase, move_object
+from airparade._objects.ruleset cimport Ruleset
+from airparade._objects.view cimport view_at
+from airparade._threads cimport check_stop, poll_now_and_then
+from airparade.engine.bits cimport has, popcount, u64
+from airparade.engine.rules cimport MAX_ACTIONS, NO_ACTION, copy_position
+from airparade.engine.sets cimport is_among
+from airparade.policy._playouts cimport (
+    Driver, Playouts, Question, answer, legal_in, mover_in, position_in,
+)
+
+import numpy as np
+
+from airparade.policy.agent import Agent
+from airparade.policy.chances import chances_of
+
+cdef size_t BYTES_OF_AN_AGENT = 2000     # a guess, for deciding how many to keep
+
+
+cdef inline object view_in(Playouts games, Py_ssize_t index, int seat):
+    return view_at(games.game, position_in(games, index), games.histories[index], seat)
+
+
+cdef object copy_of(object agent):
+    twin = agent.copy()
+    if not isinstance(twin, Agent):
+        raise TypeError(f"{type(agent).__name__}.copy must return an Agent, not {twin!r}")
+    return twin
+
+
+@cython.final
+cdef class PythonDriver(Driver):
+    """An Agent's `memory` is its copies, as [game, seat]. A function has none."""
+
+    cdef list agents       # `memory` in one row, which is quicker to index
+    cdef bint observes
+
+    def __cinit__(self, policy, u64 seats, Ruleset game not None):
+        self.needs_history = True
+        if isinstance(policy, Agent):
+            self.remembers = True
+            self.observes = type(policy).observe is not Agent.observe
+            self.private_bytes = BYTES_OF_AN_AGENT * popcount(seats)
+
+    cdef int keep(self, list agents, Py_ssize_t games, int players) except -1:
+        self.agents = agents
+        self.memory = np.fromiter(agents, object, len(agents)).reshape(games, players)
+        return 0
+
+    cdef int start(self, Playouts games) except -1:
+        cdef Py_ssize_t index
+        cdef int seat
+        if not self.remembers:
+            return 0
+        cdef bint starts = type(self.policy).start is not Agent.start
+        agents = []
+        for index in range(games.size):
+            for seat in range(games.rules.players):
+                agent = copy_of(self.policy) if has(self.seats, seat) else None
+                if starts and agent is not None:
+                    agent.start(view_in(games, index, seat))
+                agents.append(agent)
+            poll_now_and_then(index)
+        return self.keep(agents, games.size, games.rules.players)
+
+    cdef int adopt(self, object memory) except -1:
+        if memory is None:
+            return 0
+        agents = [None if agent is None else copy_of(agent) for agent in memory.flat]
+        return self.keep(agents, memory.shape[0], memory.shape[1])
+
+    cdef int games_replaced(self) except -1:
+        if self.agents is not None:
+            self.agents = self.memory.ravel().tolist()
+        return 0
+
+    cdef inline object seated(self, Playouts games, Py_ssize_t index, int seat):
+        if self.agents is None:
+            return self.policy
+        return self.agents[index * games.rules.players + seat]
+
+    cdef int ask(self, Playouts games, Py_ssize_t index, int seat) except -1:
+        cdef PositionBase state
+        policy = self.seated(games, index, seat)
+        view = view_in(games, index, seat)
+        games.rng.stream = games.streams[index]
+        chosen = policy(view, games.rng) if self.agents is None else policy.act(view, games.rng)
+        games.streams[index] = games.rng.stream
+        cdef long long action = small_integer(chosen)
+        if is_among(legal_in(games, index), action):
+            return action
+        state = games.game.blank_state()
+        copy_position(games.rules, state.pos, position_in(games, index))
+        try:
+            return state.check_legal(chosen)
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"the policy of seat {seat}: {error}") from None
+
+    cdef int choose(self, Playouts games, Py_ssize_t start, Py_ssize_t stop) except -1:
+        cdef Py_ssize_t index
+        for index in range(start, stop):
+            if has(self.seats, mover_in(games, index)):
+                games.actions[index] = self.ask(games, index, mover_in(games, index))
+            poll_now_and_then(index - start)
+        return 0
+
+    cdef int weigh(self, Playouts games, const Question* asked) except -1:
+        cdef bint gives_chances = hasattr(self.policy, "probabilities")
+        cdef int actions = games.rules.num_actions
+        cdef Py_ssize_t index
+        cdef int seat, action, _trial
+        cdef double row[MAX_ACTIONS]
+        for index in range(games.size):
+            seat = mover_in(games, index)
+            if not has(self.seats, seat):
+                continue
+            if gives_chances:
+                given = chances_of(self.seated(games, index, seat), view_in(games, index, seat))
+                for action in range(actions):
+                    row[action] = given.get(action, 0)
+            else:
+                memset(row, 0, sizeof(row))
+                for _trial in range(asked.trials):
+                    row[self.ask(games, index, seat)] += 1
+            answer(asked, games, index, row, 1 if gives_chances else asked.trials)
+            check_stop()
+        return 0
+
+    cdef int observe(self, Playouts games, Py_ssize_t start, Py_ssize_t stop) except -1:
+        cdef Py_ssize_t index
+        cdef int seat
+        if not self.observes:
+            return 0
+        for index in range(start, stop):
+            if games.actions[index] == NO_ACTION:
+                continue
+            move = move_object(games.game, &games.moves[index])
+            for seat in range(games.rules.players):
+                if has(self.seats, seat):
+                    self.seated(games, index, seat).observe(move, view_in(games, index, seat))
+        return 0
