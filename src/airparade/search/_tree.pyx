@@ -87,7 +87,8 @@ cdef class Tree:
         cdef ActionMask legal
         cdef ActionMask untried = 0
         cdef int child, action
-        given = integers(suggested, "suggested", checked_int("states", states.size, walkers, walkers))
+        given = integers(suggested, "suggested",
+                         checked_int("states", states.size, walkers, walkers))
         actions = np.full(walkers, NO_ACTION, np.uint8)
         inside = np.zeros(walkers, np.bool_)
         for walker in range(walkers):

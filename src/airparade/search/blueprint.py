@@ -9,37 +9,39 @@ from __future__ import annotations
 import copy
 import math
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from airparade._objects.pickles import fields_of, versioned
+from airparade._objects.pickles import stored_as_named
 from airparade._objects.rng import Rng
 from airparade._objects.view import View
+from airparade._threads import MAX_THREADS, map_on_threads
 from airparade.errors import MAX_SEED, InvalidOption, real_number, whole_number
 from airparade.policy._bot import Bot, check_turn
 from airparade.policy._lineup import Lineup
 from airparade.policy.agent import Agent
+from airparade.policy.defaults import best_bot, usual_bot
 from airparade.policy.network import ArrayPolicy, check_finite, float_array
-from airparade.policy.seats import check_policies
+from airparade.policy.seats import Seat, check_policies, take_seat
 from airparade.search.joint import FOLLOWER_MARGIN, Roles, is_endgame
 from airparade.search.race import Estimate, Race
-from airparade.search.searcher import Reader, Searcher
+from airparade.search.searcher import Budget, Searcher, usual_budget
 
 if TYPE_CHECKING:
     from airparade._core import Game
     from airparade._objects.states import States
     from airparade.deduction.belief import Belief
-    from airparade.policy.seats import Player, Policies
+    from airparade.policy.seats import Player, Policies, Policy
 
 MAX_ROLLOUTS = 10_000_000
+_ROUNDING = 1e-9  # points
 MOST_EXACT = 30_000  # rollouts in an endgame, which are short
 _SLOW_ROLLOUTS, _SLOW_HANDS = 2000, 40_000  # the defaults for a blueprint that is not compiled
 
 
-class Search:
+class Search(Searcher):
     """Rolls each move out under `blueprint`, and leaves it only for a gain above `margin` points.
 
     `blueprint` is any policy, or one for each seat: by default what its partners play, and at a
@@ -60,7 +62,10 @@ class Search:
     name = "search"
     value: Callable[..., Any] | None = None
     depth: int | None = None
-    _roles = Roles()
+    _STORED = stored_as_named(
+        "blueprint", "rollouts", "threads", "hands", "margin", "floor", "value", "depth"
+    ) | {"_roles": "_plain_roles"}
+    _UNSTORED = (*Searcher._UNSTORED, "_roles")
 
     def __init__(
         self,
@@ -85,7 +90,7 @@ class Search:
         self.rollouts = _optional("rollouts", rollouts, 0, MAX_ROLLOUTS)
         self.hands = _optional("hands", hands, 1, 1_000_000)
         self.depth = _optional("depth", depth, 0, 1_000_000)
-        self.threads = whole_number("threads", threads, 1, 1024)
+        self.threads = whole_number("threads", threads, 1, MAX_THREADS)
         self.margin = real_number("margin", margin, 0, math.inf)
         self.floor = real_number("floor", floor, 0, 1)
 
@@ -96,27 +101,18 @@ class Search:
         return self.evaluate(view, rng)[0].action
 
     def _lineup(self, game: Game) -> Lineup:
-        return Lineup(game, self.blueprint or game._spec.usual_bot)
+        return Lineup(game, self.blueprint or usual_bot(game))
 
-    def _team(self, game: Game) -> list[Player]:
-        return [self] * game.players
-
-    def _among(self, game: Game, players: list[Player], seat: int) -> Player:
-        """This search as it plays at one seat of this table."""
-        if type(self) is not Search:  # a subclass may have its own way to choose
-            return self
-        searches = {at: it for at, it in enumerate(players) if type(it) is Search}
-        leaders = frozenset([at for at, it in searches.items() if it.rollouts != 0][:1])
+    def at_seat(self, seat: Seat) -> Search:
+        """A copy that knows the other searchers, and has a blueprint for this table."""
+        searches = {at: it for at, it in enumerate(seat.policies) if isinstance(it, Search)}
+        may_lead = [at for at, search in searches.items() if search.rollouts != 0]
+        leaders = frozenset([min(may_lead)] if may_lead else [])
         seated = copy.copy(self)
         seated._roles = Roles(leaders, frozenset(searches) - leaders)
         if self.blueprint is None:
-            seated.blueprint = _partners_play(game, players)
+            seated.blueprint = _partners_play(seat)
         return seated
-
-    def _as_agent(self) -> Player:
-        if type(self) is not Search:
-            return self
-        return _Seated(self)
 
     def _waits(self, view: View) -> bool:
         """Whether it is bound to follow the blueprint here."""
@@ -130,51 +126,60 @@ class Search:
 
         A budget too small for one rollout of each move is raised to that.
         """
-        return self._estimates(view, rng, Reader(self._roles), every_move=True)
-
-    def _estimates(
-        self, view: View, rng: Rng, reader: Reader, every_move: bool = False
-    ) -> list[Estimate]:
         check_turn(view)
-        own = copy.copy(rng)
-        spec = view.game._spec
+        own_rng = copy.copy(rng)  # so that a failure changes nothing
         lineup = self._lineup(view.game)
-        rollouts = spec.search_rollouts
-        hands = spec.search_hands
+        budget = self._budget(view.game, lineup)
+        usual = lineup._ask(view, own_rng)
+        belief = self._belief_at(view, lineup, budget.hands, self.floor, own_rng.next())
+        actions = [usual, *(action for action in view.legal_actions() if action != usual)]
+        found = self._in_endgame(belief, lineup, actions, own_rng) if is_endgame(view) else []
+        if not found:
+            found = self._race(belief, lineup, actions, budget.rollouts, own_rng)
+        rng._become(own_rng)
+        return found
+
+    def _budget(self, game: Game, lineup: Lineup) -> Budget:
+        rollouts, hands = usual_budget(game)
         if not lineup.compiled:
             rollouts = min(rollouts, _SLOW_ROLLOUTS)
             hands = min(hands, _SLOW_HANDS)
-        usual = lineup._ask(view, own)
-        belief = reader.belief(view, lineup, self.hands or hands, self.floor, own.next())
-        race = Race([usual, *(action for action in view.legal_actions() if action != usual)])
-        if is_endgame(view):
-            found = [] if every_move else self._exactly(belief, lineup, [usual], copy.copy(own))
-            if not found or found[0].score < view.best_score - 1e-9:  # else no move can do better
-                found = self._exactly(belief, lineup, race.actions, own)
-            if found or (self._only_exactly(view) and not every_move):
-                rng._become(own)
-                return found or [Estimate(usual, math.nan, math.nan, 0)]
-        threads = self.threads if lineup.compiled and self.value is None else 1
-        with ThreadPoolExecutor(threads) as pool:
-            while deals := race.next_round(self.rollouts or rollouts):
-                worlds, seed, size = (
-                    belief.sample_states(deals, own),
-                    own.next(),
-                    -(-deals // threads),
-                )
-                jobs = [
-                    (
-                        lineup,
-                        worlds[start : start + size],
-                        (seed + start) & MAX_SEED,
-                        race.running(),
-                    )
-                    for start in range(0, deals, size)
-                ]
-                helpers = [pool.submit(self._roll_out, *job) for job in jobs[1:]]
-                race.add(np.vstack([self._roll_out(*jobs[0]), *(job.result() for job in helpers)]))
-        rng._become(own)
+        return Budget(self.rollouts or rollouts, self.hands or hands)
+
+    def _in_endgame(
+        self, belief: Belief, lineup: Lineup, actions: list[int], rng: Rng
+    ) -> list[Estimate]:
+        """Nothing, if it is left to a race. At a seat, only the chosen move is sure to be there."""
+        usual = actions[0]
+        if self._is_seated:
+            found = self._exactly(belief, lineup, [usual], copy.copy(rng))
+            if found and found[0].score >= belief.view.best_score - _ROUNDING:
+                return found  # no move can do better
+        found = self._exactly(belief, lineup, actions, rng)
+        if not found and self._is_seated and self._only_exactly(belief.view):
+            return [Estimate(usual, math.nan, math.nan, 0)]
+        return found
+
+    def _race(
+        self, belief: Belief, lineup: Lineup, actions: list[int], rollouts: int, rng: Rng
+    ) -> list[Estimate]:
+        race = Race(actions)
+        while deals := race.next_round(rollouts):
+            worlds = belief.sample_states(deals, rng)
+            race.add(self._roll_out_on_threads(lineup, worlds, rng.next(), race.running()))
         return race.estimates(self.margin)
+
+    def _roll_out_on_threads(
+        self, lineup: Lineup, worlds: States, seed: int, actions: list[int]
+    ) -> NDArray[np.float64]:
+        threads = self.threads if lineup.compiled and self.value is None else 1
+        size = math.ceil(len(worlds) / threads)
+
+        def share(start: int) -> NDArray[np.float64]:
+            own_seed = (seed + start) & MAX_SEED
+            return self._roll_out(lineup, worlds[start : start + size], own_seed, actions)
+
+        return np.vstack(map_on_threads(share, range(0, len(worlds), size), threads))
 
     def _exactly(
         self, belief: Belief, lineup: Lineup, actions: list[int], rng: Rng
@@ -191,7 +196,8 @@ class Search:
         usual = found[0]
         found.sort(key=lambda estimate: -estimate.score)
         guessed = bool(self._roles.leaders - {belief.view.seat})
-        if found[0].score - usual.score <= (max(self.margin, FOLLOWER_MARGIN) if guessed else 1e-9):
+        margin = max(self.margin, FOLLOWER_MARGIN) if guessed else _ROUNDING
+        if found[0].score - usual.score <= margin:
             found = [usual, *(it for it in found if it is not usual)]
         return found
 
@@ -199,10 +205,12 @@ class Search:
         self, lineup: Lineup, worlds: States, seed: int, actions: list[int]
     ) -> NDArray[np.float64]:
         """scores[world, action]. All of a world's moves meet the same cards and generator."""
-        crowd = lineup._crowd(worlds, seed).take(np.arange(len(worlds)).repeat(len(actions)))
-        crowd.advance(np.tile(actions, len(worlds)))
-        crowd.play(self.depth)
-        ends = crowd.states()
+        games = lineup._playouts(worlds, seed).take(np.arange(len(worlds)).repeat(len(actions)))
+        games.advance(np.tile(actions, len(worlds)))
+        if self.depth is None:
+            return games.roll_out().astype(np.float64).reshape(len(worlds), len(actions))
+        games.play(self.depth)
+        ends = games.states()
         scores = ends.score.astype(np.float64)
         going = ~ends.done
         if self.value is not None and going.any():
@@ -212,39 +220,30 @@ class Search:
             scores[going] = to_come + (0 if ends.game._spec.score_is_hidden else scores[going])
         return scores.reshape(len(worlds), len(actions))
 
-    def __getstate__(self) -> dict[str, Any]:
-        return versioned({**vars(self), "_roles": [sorted(seats) for seats in self._roles]})
+    @property
+    def _plain_roles(self) -> list[list[int]]:
+        return [sorted(seats) for seats in self._roles]
 
-    def __setstate__(self, stored: dict[str, Any]) -> None:
-        fields = dict(fields_of(stored, "Search"))
-        vars(self).update(fields, _roles=Roles(*map(frozenset, fields.get("_roles", ()))))
+    @_plain_roles.setter
+    def _plain_roles(self, stored: list[list[int]]) -> None:
+        self._roles = Roles(*map(frozenset, stored))
 
     def __repr__(self) -> str:
         return f"<Search over {self.blueprint or 'the usual bot'!r}>"
 
 
-class _Seated(Searcher):
-    def __init__(self, search: Search) -> None:
-        super().__init__(self._choose, search._roles)
-        self._of = search
-
-    def _choose(self, view: View, rng: Rng, reader: Reader) -> int:
-        if self._of._waits(view):
-            return self._of(view, rng)
-        return self._of._estimates(view, rng, reader)[0].action
-
-    def copy(self) -> _Seated:
-        return _Seated(self._of)
-
-
-def _partners_play(game: Game, players: list[Player]) -> Policies:
+def _partners_play(seat: Seat) -> Policies:
     """The blueprint of a search that was given none. A person is taken to play the usual bot."""
-    others = [it for it in players if type(it) is not Search]
-    if not others:
-        return game._spec.best_bot(game)
-    known = Bot, Agent, ArrayPolicy
-    own = next((it for it in others if isinstance(it, known)), game._spec.usual_bot)
-    return [it if isinstance(it, known) else own for it in players]
+    if all(isinstance(it, Search) for it in seat.policies):
+        return best_bot(seat.game)
+    known: dict[int, Player] = {}
+    for number, policy in enumerate(seat.policies):
+        if not isinstance(policy, Searcher):
+            player = take_seat(seat._replace(number=number))
+            if isinstance(player, Bot | Agent | ArrayPolicy):
+                known[number] = player
+    own: Policy = known[min(known)] if known else usual_bot(seat.game)
+    return [known.get(number, own) for number in range(seat.game.players)]
 
 
 def _optional(name: str, value: int | None, low: int, high: int) -> int | None:

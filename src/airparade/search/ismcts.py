@@ -3,31 +3,34 @@
 from __future__ import annotations
 
 import copy
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from airparade._objects.pickles import stored_as_named
 from airparade.errors import real_number, whole_number
 from airparade.policy._bot import check_turn
 from airparade.policy._lineup import Lineup
+from airparade.policy.defaults import usual_bot
 from airparade.policy.seats import check_policies
 from airparade.search._tree import Tree
-from airparade.search.searcher import Reader, Searcher
+from airparade.search.searcher import Searcher, usual_budget
 
 if TYPE_CHECKING:
     from airparade._core import Game
     from airparade._objects.rng import Rng
     from airparade._objects.view import View
-    from airparade.policy._crowd import Crowd
-    from airparade.policy.seats import Player, Policies
+    from airparade.policy._playouts import Playouts
+    from airparade.policy.seats import Player, Policies, Seat
 
 MAX_ITERATIONS = 10_000_000
+_HANDS_FOR_AN_ITERATION = 64
 _FLOOR = 0.01
 _MOST_CHECKED = 10_000
 _WAVES, _WIDEST_WAVE = 32, 256  # iterations go down the tree in waves
 
 
-class Ismcts:
+class Ismcts(Searcher):
     """Grows one tree over `iterations` worlds, in either game. `exploration` is in points.
 
     `rollout` is any policy: by default `tips`, and in Tower `trader`. The partners are taken to
@@ -37,6 +40,7 @@ class Ismcts:
     """
 
     name = "ismcts"
+    _STORED = stored_as_named("iterations", "exploration", "rollout")
 
     def __init__(
         self, iterations: int = 1000, exploration: float = 1.0, rollout: Policies | None = None
@@ -47,61 +51,57 @@ class Ismcts:
         self.exploration = real_number("exploration", exploration, 0, 1e6)
         self.rollout = rollout
 
+    def at_seat(self, seat: Seat) -> Player:
+        """At a table of its own it leaves all seats but the first to its rollout policy."""
+        if not seat.alone or seat.number == 0:
+            return self
+        lineup = self._lineup(seat.game)
+        return self if lineup.uniform else lineup.players[seat.number]
+
+    def _lineup(self, game: Game) -> Lineup:
+        return Lineup(game, self.rollout or usual_bot(game))
+
     def __call__(self, view: View, rng: Rng) -> int:
-        return self._choose(view, rng, Reader())
-
-    def _team(self, game: Game) -> list[Player]:
-        lineup = Lineup(game, self.rollout or game._spec.rollout_bot)
-        return [self] * game.players if lineup.uniform else [self, *lineup.players[1:]]
-
-    def _as_agent(self) -> Player:
-        return Searcher(self._choose) if type(self) is Ismcts else self
-
-    def _choose(self, view: View, rng: Rng, reader: Reader) -> int:
         check_turn(view)
-        spec = view.game._spec
-        own = copy.copy(rng)
-        lineup = Lineup(view.game, self.rollout or spec.rollout_bot)
-        hands = min(spec.search_hands, 64 * self.iterations)
-        belief = reader.belief(view, lineup, hands, _FLOOR, own.next())
+        own_rng = copy.copy(rng)  # so that a failure changes nothing
+        lineup = self._lineup(view.game)
+        hands = min(usual_budget(view.game).hands, _HANDS_FOR_AN_ITERATION * self.iterations)
+        belief = self._belief_at(view, lineup, hands, _FLOOR, own_rng.next())
         tree = Tree(self.iterations, self.exploration)
         width = min(self.iterations // _WAVES + 1, _WIDEST_WAVE)
         for done in range(0, self.iterations, width):
-            worlds = belief.sample_states(min(width, self.iterations - done), own)
-            _walk(tree, lineup._crowd(worlds, own.next()), view.player, own)
+            worlds = belief.sample_states(min(width, self.iterations - done), own_rng)
+            _walk(tree, lineup._playouts(worlds, own_rng.next()), view.player, own_rng)
         action = max(tree.root_moves(), key=lambda move: move[1:])[0]
-        usual = lineup._ask(view, own)
+        usual = lineup._ask(view, own_rng)
         if action != usual and not lineup.uniform:
-            worlds = belief.sample_states(min(self.iterations // 4 + 2, _MOST_CHECKED), own)
-            action = action if _beats(lineup._crowd(worlds, own.next()), action, usual) else usual
-        rng._become(own)
+            worlds = belief.sample_states(min(self.iterations // 4 + 2, _MOST_CHECKED), own_rng)
+            if not _beats(lineup._playouts(worlds, own_rng.next()), action, usual):
+                action = usual
+        rng._become(own_rng)
         return action
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Ismcts, (self.iterations, self.exploration, self.rollout)
 
     def __repr__(self) -> str:
         return f"<Ismcts with {self.iterations} iterations>"
 
 
-def _beats(crowd: Crowd, action: int, usual: int) -> bool:
+def _beats(games: Playouts, action: int, usual: int) -> bool:
     """Whether a move scores clearly more than the usual one, on the same worlds."""
-    worlds = len(crowd.alive)
-    pairs = crowd.take(np.arange(worlds).repeat(2))
+    worlds = len(games.alive)
+    pairs = games.take(np.arange(worlds).repeat(2))
     pairs.advance(np.tile([action, usual], worlds))
-    scores = pairs.rolled_out()
+    scores = pairs.roll_out()
     gains = scores[::2] - scores[1::2]
     return bool(gains.mean() > gains.std(ddof=1) / np.sqrt(worlds))
 
 
-def _walk(tree: Tree, crowd: Crowd, seat: int, rng: Rng) -> None:
+def _walk(tree: Tree, games: Playouts, seat: int, rng: Rng) -> None:
     """Take each game down the tree until it adds a node, roll it out, and count its score."""
-    states = crowd.states()
+    states = games.states()
     tree.begin(len(states))
-    while crowd.alive.any():
-        actions, inside = tree.descend(states, crowd.choose(), seat, rng)
-        crowd.advance(actions)
-        crowd.alive[:] = inside
-    crowd.alive[:] = np.True_
-    crowd.play()
-    tree.count(states.score)
+    while games.alive.any():
+        actions, inside = tree.descend(states, games.choose(), seat, rng)
+        games.advance(actions)
+        games.alive[:] = inside
+    games.alive[:] = np.True_
+    tree.count(games.roll_out())

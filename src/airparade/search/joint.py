@@ -52,6 +52,8 @@ def _endgame_began(view: View) -> int:
 class JointBelief(Belief):
     """A belief about partners some of whom search."""
 
+    _UNSTORED = (*Belief._UNSTORED, "_roles")
+
     def __init__(self, roles: Roles, *args: Any, **options: Any) -> None:
         self._roles = roles
         super().__init__(*args, **options)

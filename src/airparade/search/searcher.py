@@ -3,59 +3,81 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+import copy
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
 
+from airparade._objects.pickles import Pickled
 from airparade.deduction.belief import Belief
 from airparade.errors import NoHandFits
 from airparade.policy.agent import Agent
 from airparade.search.joint import JointBelief, Roles
 
 if TYPE_CHECKING:
+    from airparade._core import Game
     from airparade._objects.rng import Rng
     from airparade._objects.view import View
     from airparade.policy._lineup import Lineup
 
+_Self = TypeVar("_Self", bound="Searcher")
 _FEWEST_HANDS = 200
+_GROWTH, _SLOW_GROWTH = 64, 16  # by how much a Belief may grow, over compiled and other policies
 
 
-class Reader:
-    """One seat's belief. It trusts the blueprint wholly, until no hand explains a partner."""
+class Budget(NamedTuple):
+    """The rollouts for one move, and the most candidates in a belief."""
 
-    def __init__(self, roles: Roles | None = None) -> None:
-        self._roles = roles or Roles()
-        self._belief: Belief | None = None
-
-    def belief(self, view: View, lineup: Lineup, hands: int, floor: float, seed: int) -> Belief:
-        """`hands` is the most that it tries; it starts with fewer, and grows as it must."""
-        with contextlib.suppress(NoHandFits):
-            if self._belief is None:
-                size = max(min(hands, _FEWEST_HANDS), hands // (64 if lineup.compiled else 16))
-                self._belief = JointBelief(
-                    self._roles, view, lineup.players, floor=0, max_hands=size, seed=seed
-                )
-            else:
-                self._belief.update(view)
-            return self._belief
-        size = max(min(hands, _FEWEST_HANDS), hands // 64)
-        self._belief = JointBelief(
-            self._roles, view, lineup.players, floor=floor, max_hands=size, seed=seed
-        )
-        return self._belief
+    rollouts: int
+    hands: int
 
 
-class Searcher(Agent):
-    """A search at one seat of one game."""
+_USUAL_BUDGETS = {"parade": Budget(15_000, 500_000), "tower": Budget(400, 400)}
 
-    def __init__(
-        self, search: Callable[[View, Rng, Reader], int], roles: Roles | None = None
-    ) -> None:
-        self._search = search
-        self._roles = roles
-        self._reader = Reader(roles)
+
+def usual_budget(game: Game) -> Budget:
+    return _USUAL_BUDGETS[game._spec.family]
+
+
+class Searcher(Pickled, Agent):
+    """The base of the searches. A copy that has a seat keeps its belief through the game."""
+
+    _UNSTORED: ClassVar[tuple[str, ...]] = ("_is_seated", "_belief")
+    _roles = Roles()
+    _is_seated = False
+    _belief: Belief | None = None
+
+    def start(self, view: View) -> None:
+        self._is_seated = True
 
     def act(self, view: View, rng: Rng) -> int:
-        return self._search(view, rng, self._reader)
+        return int(self(view, rng))
 
-    def copy(self) -> Searcher:
-        return Searcher(self._search, self._roles)
+    def copy(self: _Self) -> _Self:
+        """It shares the blueprint, and builds a belief of its own."""
+        twin = copy.copy(self)
+        twin._is_seated = self._is_seated
+        return twin
+
+    def _belief_at(self, view: View, lineup: Lineup, hands: int, floor: float, seed: int) -> Belief:
+        """It trusts the blueprint wholly, until no hand explains a partner; then it takes `floor`.
+
+        `hands` is the most that it tries. It starts with fewer, and grows as it must.
+        """
+
+        def afresh(growth: int, floor: float) -> Belief:
+            size = max(min(hands, _FEWEST_HANDS), hands // growth)
+            return JointBelief(
+                self._roles, view, lineup.players, floor=floor, max_hands=size, seed=seed
+            )
+
+        belief = None
+        with contextlib.suppress(NoHandFits):
+            if self._belief is None:
+                belief = afresh(_GROWTH if lineup.compiled else _SLOW_GROWTH, 0)
+            else:
+                self._belief.update(view)
+                belief = self._belief
+        if belief is None:
+            belief = afresh(_GROWTH, floor)
+        if self._is_seated:
+            self._belief = belief
+        return belief

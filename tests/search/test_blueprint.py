@@ -1,0 +1,48 @@
+import pytest
+
+import airparade as ap
+from support import every_game, halfway
+
+HANABI = ap.load("hanabi")
+
+
+@pytest.mark.slow
+def test_search_beats_its_blueprint():
+    search = ap.bot("search", rollouts=600, hands=2000)
+    comparison = ap.compare(ap.load("hanabi", suits=3, hand_size=3), [search, "tips"], "tips", 60)
+    assert comparison.difference > 2 * comparison.stderr
+
+
+@every_game
+def test_search_repeats_on_any_threads_within_its_budget(game):
+    view = halfway(game).view()
+    one, three = (ap.bot("search", rollouts=200, hands=20, threads=n) for n in (1, 3))
+    estimates = one.evaluate(view, ap.Rng(1))
+    assert estimates == three.evaluate(view, ap.Rng(1))
+    assert sorted(estimate.action for estimate in estimates) == view.legal_actions()
+    assert sum(estimate.rollouts for estimate in estimates) <= 200
+
+
+def test_search_drops_hopeless_moves_and_needs_a_clear_gain():
+    view = halfway(ap.load("hanabi"), 2, "hat").view()
+    estimates = ap.bot("search", blueprint="hat", rollouts=600, hands=50, margin=25).evaluate(
+        view, ap.Rng(0)
+    )
+    assert estimates[0].action == ap.bot("hat")(view, ap.Rng(0))
+    assert estimates[-1].rollouts < estimates[0].rollouts
+
+
+def test_search_when_no_card_in_a_hand_is_hidden():
+    state = ap.load("tower", players=3, ring=True).new(0)
+    state.apply_all([5, 9, 0, 0, 6, 10, 0, 0, 7, 11, 0, 0])
+    assert None not in sum(state.view().visible_hands, ())
+    assert ap.bot("search")(state.view(), ap.Rng(0)) in state.legal_actions()
+
+
+def test_a_search_without_a_blueprint_takes_the_best_or_its_partners():
+    def blueprint(game, policy):
+        return ap.Lineup(game, policy).players[0].blueprint
+
+    assert blueprint(HANABI, "search") == "expert"
+    assert blueprint(ap.load("hanabi", players=3), "search") == "hat"
+    assert [it.name for it in blueprint(HANABI, ["search", "piers"])] == ["piers", "piers"]
