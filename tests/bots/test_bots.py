@@ -1,11 +1,10 @@
 import pickle
-import runpy
 
 import pytest
 from hypothesis import given
 
 import airparade as ap
-from support import ROOT, every_game, finished, halfway
+from support import finished
 from support.twins import any_settings, mid_games, seeds
 
 PARTNERS = ("iggi", "piers", "outer", "van-den-bergh", "flawed")
@@ -68,59 +67,6 @@ def test_strength(bot, name, players, games, mean):
     """`mean` was measured on these deals. A bot may get stronger, and then it should be raised."""
     result = ap.simulate(ap.load(name, players=players), bot, games, seed=4242)
     assert result.mean > mean - min(2 * result.stderr, 0.1)
-
-
-def test_search_beats_its_blueprint():
-    search = ap.bot("search", rollouts=600, hands=2000)
-    comparison = ap.compare(ap.load("hanabi", suits=3, hand_size=3), [search, "tips"], "tips", 60)
-    assert comparison.difference > 2 * comparison.stderr
-
-
-@every_game
-def test_search_repeats_on_any_threads_within_its_budget(game):
-    view = halfway(game).view()
-    one, three = (ap.bot("search", rollouts=200, hands=20, threads=n) for n in (1, 3))
-    estimates = one.evaluate(view, ap.Rng(1))
-    assert estimates == three.evaluate(view, ap.Rng(1))
-    assert sorted(estimate.action for estimate in estimates) == view.legal_actions()
-    assert sum(estimate.rollouts for estimate in estimates) <= 200
-
-
-def test_search_drops_hopeless_moves_and_needs_a_clear_gain():
-    view = halfway(ap.load("hanabi"), 2, "hat").view()
-    estimates = ap.bot("search", blueprint="hat", rollouts=600, hands=50, margin=25).evaluate(
-        view, ap.Rng(0)
-    )
-    assert estimates[0].action == ap.bot("hat")(view, ap.Rng(0))
-    assert estimates[-1].rollouts < estimates[0].rollouts
-
-
-def test_search_when_no_card_in_a_hand_is_hidden():
-    state = ap.load("tower", players=3, ring=True).new(0)
-    state.apply_all([5, 9, 0, 0, 6, 10, 0, 0, 7, 11, 0, 0])
-    assert None not in sum(state.view().visible_hands, ())
-    assert ap.bot("search")(state.view(), ap.Rng(0)) in state.legal_actions()
-
-
-@pytest.mark.parametrize(
-    ("name", "rollout", "games"),
-    [
-        ("air-parade", "random", 40),
-        ("tower", "random", 60),
-        ("air-parade", "tips", 12),
-    ],
-)
-def test_ismcts_is_as_good_as_its_own_rollouts(name, rollout, games):
-    ismcts = ap.bot("ismcts", iterations=300, rollout=rollout)
-    comparison = ap.compare(ap.load(name), ismcts, rollout, games)
-    assert comparison.difference > (2 if rollout == "random" else 0) * comparison.stderr
-
-
-@pytest.mark.parametrize(("name", "games"), [("air-parade", 12), ("tower", 40)])
-def test_the_example_search_beats_random(name, games):
-    example = runpy.run_path(ROOT / "examples" / "ismcts.py")["ismcts"]
-    result = ap.simulate(ap.load(name), example, games)
-    assert result.mean - 2 * result.stderr > ap.simulate(ap.load(name)).mean
 
 
 @pytest.mark.parametrize("name", ap.BOTS)

@@ -41,7 +41,7 @@ def roll_out(state, lineup):
 
 def outside_tips(folder):
     bots = Path(ap.__file__).parent / "bots"
-    for source in bots / "slots.pxd", *(bots / "tips").glob("[a-z]*.pxd"):
+    for source in bots / "common.pxd", *(bots / "tips").glob("[a-z]*.pxd"):
         text = re.sub(r"airparade\.bots\.(tips\.)?", "", source.read_text())
         assert set(re.findall(r"from (airparade\S*)", text)) <= {"airparade.native"}
         (folder / source.name).write_text(text)

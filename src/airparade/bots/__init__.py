@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import functools
 import importlib
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from airparade.policy.defaults import usual_bot
 from airparade.policy.names import bot, register
 from airparade.policy.seats import Player, Policies, Policy, seat_policies
-
-if TYPE_CHECKING:
-    from airparade._core import Game
 
 __all__ = ["BOTS", "Player", "Policies", "Policy", "bot", "seat_policies", "usual_bot"]
 
@@ -39,8 +37,3 @@ def _make(module: str, class_name: str, /, **options: Any) -> Any:
 
 for _name, _home in _CLASSES.items():
     register(_name, functools.partial(_make, *_home))
-
-
-def usual_bot(game: Game) -> str:
-    """The name of the bot that people can play this game with."""
-    return game._spec.usual_bot

@@ -7,20 +7,21 @@ of the two types. The samples are seeded by the view, so a view always gets the 
 from libc.string cimport memset
 
 from airparade._objects.view cimport View
+from airparade.bots._weighing cimport WeighingBot
 from airparade.engine.abi cimport AP_SAMPLED
-from airparade.engine.bits cimport has, popcount, u32, u8
-from airparade.engine.policy cimport NOT_UNIFORM, CompiledPolicy
+from airparade.engine.bits cimport has, pop_lowest, popcount, u8, u32
+from airparade.engine.chances cimport heaviest
+from airparade.engine.policy cimport CompiledPolicy
 from airparade.engine.rng cimport Random, rng_new
-from airparade.engine.rules cimport MAX_CARDS, MAX_TYPES, NO_CARD, TOWER, Rules
-from airparade.engine.sets cimport ActionMask
-from airparade.engine.tower.position cimport (
-    FIRST_ACCEPT, FIRST_HINT, FIRST_OFFER, PASS_ACTION, REJECT_ACTION, Tower, seen_by, type_at,
-    types_allowed,
+from airparade.engine.rules cimport (
+    ACCEPT, MAX_ACTIONS, MAX_CARDS, MAX_TYPES, NO_CARD, OFFER, PASS, PUT_DOWN, REJECT, TOWER,
+    Action, Rules,
 )
+from airparade.engine.sets cimport ActionMask
+from airparade.engine.tower.position cimport Tower, seen_by, type_at, types_allowed
 from airparade.engine.tower.reach cimport Whereabouts, distance, find_whereabouts, moved
-from airparade.policy._bot cimport Bot
 
-from airparade.bots.tunable import recipe, tuned_weights, with_changes
+from airparade.bots._weighing import tuned_weights
 
 cdef dict TUNED = tuned_weights(__package__, "trader.json")
 
@@ -98,7 +99,7 @@ cdef inline float promise(const Rules* rules, const Weights* weights, Whereabout
     return ((weights.two_can_meet * fading(weights.pair_step, nearest - 1)
              if nearest < rules.players else 0)
             + (weights.three_can_meet * fading(weights.three_step, farthest - 2) if meeting else 0)
-            + weights.freedom * min(popcount(meeting), FREEDOM_COUNTED))
+            + weights.freedom * min(popcount(meeting), <int>FREEDOM_COUNTED))
 
 
 cdef inline float gain_of_move(const Rules* rules, const Weights* weights, const Whereabouts* cards,
@@ -169,7 +170,7 @@ cdef void expect_gains(const Rules* rules, const Weights* weights, const Tower* 
     cdef int _sample, at
     find_whereabouts(rules, view, cards)
     memset(mean, 0, sizeof(Gains))
-    for _sample in range(SAMPLES):
+    for _sample in range(<int>SAMPLES):
         if rules.call.sample(rules, view, &rng, NULL, &deal) != AP_SAMPLED:
             break
         memset(&gains, 0, sizeof(Gains))
@@ -242,61 +243,66 @@ cdef float worth_of_hint(const Rules* rules, const Weights* weights, const Tower
             + weights.hints_my_card * own)
 
 
-cdef int decide(const Rules* rules, const void* seen, void* memory, Random* rng,
-                const void* parameters) noexcept nogil:
+cdef void value_moves(const Rules* rules, const void* seen, const void* memory,
+                      const void* parameters, double* values) noexcept nogil:
     cdef const Tower* view = <const Tower*>seen
     cdef const Weights* weights = <const Weights*>parameters
     cdef ActionMask legal = rules.call.legal_mask(rules, view)
-    cdef bint answering = view.offered != NO_CARD
-    cdef int action, side, slot
-    cdef int chosen = REJECT_ACTION if answering else PASS_ACTION
-    cdef float worth
-    cdef float best = weights.least_to_accept if answering else weights.least_to_offer
+    cdef int action
     cdef Gains gains
-    if not has(legal, chosen):
-        best = -1e30
     expect_gains(rules, weights, view, &gains)
-    for action in range(FIRST_OFFER, rules.num_actions):
-        if not has(legal, action) or action == REJECT_ACTION:
-            continue
-        side = rules.actions[action].side
-        slot = rules.actions[action].slot
-        if action >= FIRST_HINT:
-            worth = worth_of_hint(rules, weights, view, &gains, side, rules.actions[action].value)
-        elif action >= FIRST_ACCEPT:
-            worth = (gains.of[1 - view.offer_side][slot][view.offered % 3]
-                     + weights.seeing_answer * (not is_known(rules, view, 3 * view.turn.player
-                                                             + slot)))
-        else:
-            worth = worth_of_offer(rules, weights, view, &gains, side, slot)
-        if worth > best:
-            best = worth
-            chosen = action
-    return chosen
+    while legal:
+        action = pop_lowest(&legal)
+        values[action] = worth_of(rules, weights, view, &gains, action)
 
 
-cdef class Trader(Bot):
-    """`trader`: a Tower bot that people can play beside. Its options are its `parameters`."""
+cdef float worth_of(const Rules* rules, const Weights* weights, const Tower* view,
+                    const Gains* gains, int action) noexcept nogil:
+    cdef const Action* move = &rules.actions[action]
+    cdef bint is_unknown
+    if move.kind == PASS:
+        return weights.least_to_offer
+    if move.kind == PUT_DOWN:      # it gives up what trades may still bring
+        return weights.least_to_offer - 1
+    if move.kind == REJECT:
+        return weights.least_to_accept
+    if move.kind == OFFER:
+        return worth_of_offer(rules, weights, view, gains, move.side, move.slot)
+    if move.kind == ACCEPT:
+        is_unknown = not is_known(rules, view, 3 * view.turn.player + move.slot)
+        return (gains.of[1 - view.offer_side][move.slot][view.offered % 3]
+                + weights.seeing_answer * is_unknown)
+    return worth_of_hint(rules, weights, view, gains, move.side, move.value)
+
+
+cdef int decide(const Rules* rules, const void* view, void* memory, Random* rng,
+                const void* parameters) noexcept nogil:
+    cdef double values[MAX_ACTIONS]
+    value_moves(rules, view, memory, parameters, values)
+    return heaviest(values, rules.call.legal_mask(rules, view))
+
+
+cdef class Trader(WeighingBot):
+    """`trader`: a Tower bot that people can play beside.
+
+    Its options are its `parameters`, and `temperature`.
+    """
 
     cdef Weights weights
 
     def __cinit__(self):
-        self.name = "trader"
-        self.game_kind = TOWER
-        self.policy = CompiledPolicy(decide, NULL, NULL, &self.weights, 0, False)
         self.weights = TUNED
-        self.uniform = NOT_UNIFORM
+        self.define("trader", TOWER, CompiledPolicy(decide, NULL, NULL, &self.weights, 0, False))
+        self.tempered.value_moves = value_moves
 
-    def __init__(self, **parameters):
-        self.weights = with_changes(TUNED, parameters, self.name)
+    def __init__(self, temperature=0, **parameters):
+        self.weights = self.with_changes(parameters)
+        self.set_temperature(temperature)
 
     @property
     def parameters(self):
         """Its weights by name, in points."""
         return self.weights
-
-    def __reduce__(self):
-        return recipe(self) if type(self) is Trader else Bot.__reduce__(self)
 
     def explain(self, View view not None):
         """The move that it makes here, and one sentence that says why."""

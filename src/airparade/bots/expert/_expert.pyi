@@ -1,9 +1,9 @@
 from typing_extensions import disjoint_base
 
-from airparade.policy._bot import Bot
+from airparade.bots._weighing import WeighingBot
 
 @disjoint_base
-class Expert(Bot):
-    def __init__(self, **parameters: float) -> None: ...
+class Expert(WeighingBot):
+    def __init__(self, temperature: float = 0, **parameters: float) -> None: ...
     @property
     def parameters(self) -> dict[str, float]: ...

@@ -1,32 +1,14 @@
 # cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
+# The worth of a hint: what its target would then play, throw away and know.
 
-from airparade.bots.expert.conventions cimport Context, Reading, Table, context_of, hear, surely_in
+from airparade.bots.common cimport Board, odds, surely_in
+from airparade.bots.expert.conventions cimport Context, HandBelief, coming_cards, context_of, hear
+from airparade.bots.expert.scene cimport Scene, loss_of, promised_by_others
 from airparade.bots.expert.weights cimport Weights
 from airparade.native cimport (
-    EMPTY_HINTS, MAX_SLOTS, CardSet, Parade, Rules, cards_after, cards_like, code_at, hint_rank,
-    hint_suit, lowest_index, popcount, rank_of, ranks, slots_touched, suit_of, suits, switches,
+    MAX_SLOTS, ActionMask, CardSet, Rules, SlotSet, cards_after, cards_like, code_at, hint_rank,
+    hint_suit, lowest_index, rank_of, ranks, seat_after, slots_touched, suits, turns_left,
 )
-
-# Choosing a hint: each is judged by what its target would then play, throw away and know.
-
-
-cdef extern from *:
-    """
-    #define AP_SHARES_4(n) 1.f / (n), 1.f / (n + 1), 1.f / (n + 2), 1.f / (n + 3)
-    #define AP_SHARES(n) AP_SHARES_4(n), AP_SHARES_4(n + 4), AP_SHARES_4(n + 8), AP_SHARES_4(n + 12)
-    static const float ap_shares[] = {0, AP_SHARES(1), AP_SHARES(17), AP_SHARES(33), AP_SHARES(49)};
-    """
-    const float* ONE_OVER "ap_shares"
-
-
-# What the mover sees besides the table.
-cdef struct Sight:
-    CardSet soon           # one step from playable
-    CardSet held           # by a partner
-    CardSet twinned        # twice by the partners, or by one and surely by the mover
-    CardSet promised       # about to be played by another seat than the one in question
-    float deck_share
-    bint last_token
 
 
 # A partner's card, and what it is worth that they play, keep or know it.
@@ -35,135 +17,134 @@ cdef struct Stake:
     float of_play, of_knowing, of_keeping, loss
 
 
-cdef struct Choice:
-    int action
-    bint is_safe       # a sure play, or the discard of a useless card
-    float worth
+# A partner, with all that the hints to them have in common.
+cdef struct Target:
+    int seat
+    ActionMask hints       # the legal ones
+    const HandBelief* hand
+    Context context
+    Stake stakes[MAX_SLOTS + 2]    # two empty ones follow, for a hand without a chop
+    CardSet promised       # about to be played by another seat
+    float share            # of a gain, which is less for a later seat
+    float before           # the prospect of their hand without a hint
 
 
-cdef inline float odds(CardSet cards, CardSet wanted) noexcept nogil:
-    return popcount(cards & wanted) * ONE_OVER[popcount(cards)]
-
-
-cdef inline float loss_of(const Table* table, const Sight* sight, int code) noexcept nogil:
-    cdef const Weights* weights = table.weights
-    cdef CardSet card = cards_like(table.rules, code)
-    cdef int above = ranks(table.rules) - rank_of(code)
-    cdef float last = weights.last_copy + weights.last_copy_rank * above
-    cdef float twin = (weights.twin + weights.twin_rank * above * (rank_of(code) > 1)
-                       + weights.twin_playable * ((card & table.playable) != 0)
-                       + weights.twin_soon * ((card & sight.soon) != 0)
-                       + weights.twin_early * sight.deck_share)
-    return (last * ((card & table.last_copies) != 0)
-            + twin * ((card & table.needed & ~table.last_copies & ~sight.twinned) != 0))
-
-
-cdef inline void find_stakes(const Table* table, const Sight* sight, const Parade* view, int seat,
-                             int slots, Stake* stakes) noexcept nogil:
-    cdef const Weights* weights = table.weights
+cdef inline void find_stakes(const Scene* scene, Target* target) noexcept nogil:
+    cdef const Board* board = &scene.board
+    cdef const Weights* weights = scene.weights
     cdef Stake* stake
     cdef int slot, code
     cdef CardSet card
-    for slot in range(slots):
-        stake = &stakes[slot]
-        code = code_at(view, seat, slot)
-        card = stake.card = cards_like(table.rules, code)
-        stake.loss = loss_of(table, sight, code)
+    cdef bint is_last_copy
+    for slot in range(target.hand.slots):
+        stake = &target.stakes[slot]
+        code = code_at(scene.view, target.seat, slot)
+        card = cards_like(board.rules, code)
+        is_last_copy = (card & board.last_copies) != 0
+        stake.card = card
+        stake.loss = loss_of(scene, code)
         stake.of_play = (weights.low_rank * (3 - rank_of(code)) + weights.opens_next
-                         * ((cards_after(table.rules, code) & sight.held) != 0))
-        stake.of_keeping = weights.touches_last_copy * ((card & table.last_copies) != 0)
-        if not card & table.needed or card & sight.promised:
-            stake.knowing = ~table.needed
+                         * ((cards_after(board.rules, code) & scene.in_sight) != 0))
+        stake.of_keeping = weights.touches_last_copy * is_last_copy
+        if not card & board.needed or card & target.promised:
+            stake.knowing = ~board.needed
             stake.of_knowing = weights.suspects_useless
             stake.of_keeping = -weights.touches_useless
-        elif card & table.playable:
-            stake.knowing = table.playable
+        elif card & board.playable:
+            stake.knowing = board.playable
             stake.of_knowing = weights.knows_playable
         else:
             stake.knowing = card
-            stake.of_knowing = (weights.knows_soon if card & sight.soon else weights.knows_needed)
-            stake.of_knowing += weights.knows_last_copy * ((card & table.last_copies) != 0)
-            stake.of_keeping -= weights.touches_far * (not card & (sight.soon | table.last_copies))
-    stakes[slots].loss = stakes[slots + 1].loss = 0
+            stake.of_knowing = weights.knows_soon if card & scene.soon else weights.knows_needed
+            stake.of_knowing += weights.knows_last_copy * is_last_copy
+            stake.of_keeping -= weights.touches_far * (not card & (scene.soon | board.last_copies))
+    target.stakes[target.hand.slots].loss = 0
+    target.stakes[target.hand.slots + 1].loss = 0
 
 
-cdef inline float prospect_of(const Table* table, const Sight* sight, const Reading* hand,
-                              const Stake* stakes, bint spent) noexcept nogil:
-    cdef const Weights* weights = table.weights
+cdef inline float prospect_of(const Scene* scene, const Target* target, const HandBelief* hand,
+                              bint tokens_spent) noexcept nogil:
+    cdef const Board* board = &scene.board
+    cdef const Weights* weights = scene.weights
+    cdef const Stake* stakes = &target.stakes[0]
     cdef CardSet cards, card
-    cdef CardSet taken = sight.promised
+    cdef CardSet taken = target.promised
+    cdef SlotSet coming = 0
+    cdef SlotSet useless = 0
     cdef int slot
-    cdef int coming = 0
-    cdef int useless = 0
     cdef int misread = 0
     cdef bint plays = False
     cdef float worth = 0
     for slot in range(hand.slots):
         cards = hand.could[slot]
-        coming |= surely_in(cards, table.next | table.claimed) << slot
-        useless |= surely_in(cards, ~table.needed) << slot
+        coming |= surely_in(cards, coming_cards(board)) << slot
+        useless |= surely_in(cards, ~board.needed) << slot
         misread += not cards & stakes[slot].card
         worth += (stakes[slot].of_knowing * odds(cards, stakes[slot].knowing)
                   + stakes[slot].of_keeping * ((hand.kept & ~useless) >> slot & 1))
     worth -= weights.misread * misread
     while coming:
         slot = lowest_index(coming)
-        coming = coming & (coming - 1)
+        coming &= coming - 1
         card = stakes[slot].card
-        if not card & (table.next | table.claimed):
+        if not card & coming_cards(board):
             worth -= weights.misplay
         elif card & taken:
             worth -= weights.duplicate
-        elif surely_in(hand.could[slot], table.playable):
+        elif surely_in(hand.could[slot], board.playable):
             worth += stakes[slot].of_play + (weights.further_play if plays else weights.first_play)
             plays = True
-            taken = taken | card
+            taken |= card
         else:
             worth += stakes[slot].of_play + weights.queued_play
             taken |= card
-    cdef int spare = ~hand.kept & ~useless
+    cdef SlotSet spare = ~hand.kept & ~useless
     cdef int chop = lowest_index(spare)
-    cdef int second = lowest_index(spare & (spare - 1))
-    cdef float later = weights.loss_without_tokens * spent
+    cdef int second_chop = lowest_index(spare & (spare - 1))
+    cdef float later = weights.loss_without_tokens * tokens_spent
     if plays:
         worth -= (weights.loss_later + later) * stakes[chop].loss * (useless == 0)
     elif useless:
         worth -= (weights.loss_after_useless + later) * stakes[chop].loss
     else:
-        worth -= stakes[chop].loss + (weights.loss_second + later) * stakes[second].loss
+        worth -= stakes[chop].loss + (weights.loss_second + later) * stakes[second_chop].loss
         worth -= weights.locked * (chop == hand.slots)
     return worth + weights.knows_useless * (useless != 0)
 
 
-cdef inline void weigh_hints(const Table* table, const Sight* sight, const Parade* view, int seat,
-                             int ahead, const Reading* hand, float share,
-                             Choice* best) noexcept nogil:
-    cdef const Rules* rules = table.rules
-    cdef Stake stakes[MAX_SLOTS + 2]
-    cdef Context context = context_of(table, hand)
-    cdef Reading heard
-    cdef int index, slot, hint, code
-    cdef int values = 0
-    find_stakes(table, sight, view, seat, hand.slots, stakes)
-    cdef float worth
-    cdef float before = prospect_of(table, sight, hand, stakes, False)
-    for slot in range(hand.slots):
-        code = code_at(view, seat, slot)
-        values |= 1 << suit_of(code) | 1 << (suits(rules) + rank_of(code) - 1)
-    if switches(rules) & EMPTY_HINTS:
-        values = (1 << (suits(rules) + ranks(rules))) - 1
-    while values:
-        index = lowest_index(values)
-        values = values & (values - 1)
-        hint = (hint_suit(rules, ahead, index) if index < suits(rules)
-                else hint_rank(rules, ahead, index - suits(rules)))
-        heard = hand[0]
-        slot = hear(table, &context, hint, slots_touched(rules, view, seat, hint), &heard)
-        if slot >= 0 and not heard.could[slot] & stakes[slot].card:
-            worth = -table.weights.misread - table.weights.misplay
-        else:
-            worth = prospect_of(table, sight, &heard, stakes, sight.last_token) - before
-            worth *= share if worth > 0 else 1
-        if worth > best.worth:
-            best.action = hint
-            best.worth = worth
+cdef inline void aim_at(const Scene* scene, int ahead, Target* target) noexcept nogil:
+    """The partner so many seats after the mover."""
+    cdef const Rules* rules = scene.board.rules
+    cdef ActionMask every_suit = (<ActionMask>1 << suits(rules)) - 1
+    cdef ActionMask every_rank = (<ActionMask>1 << ranks(rules)) - 1
+    cdef int _between
+    target.seat = seat_after(rules, scene.mover, ahead)
+    target.hints = scene.legal & (
+        every_suit << hint_suit(rules, ahead, 0) | every_rank << hint_rank(rules, ahead, 0))
+    target.hand = &scene.hands[target.seat]
+    target.context = context_of(&scene.board, target.hand)
+    target.promised = promised_by_others(scene, target.seat)
+    target.share = ahead < turns_left(rules, scene.view)
+    for _between in range(1, ahead):
+        target.share *= scene.weights.later_seat
+    find_stakes(scene, target)
+    target.before = prospect_of(scene, target, target.hand, False)
+
+
+# What a hint does to its target's belief.
+cdef struct Heard:
+    HandBelief hand
+    SlotSet touched
+    int focus      # the slot that it is about, or -1
+
+
+cdef inline float hint_worth(const Scene* scene, const Target* target, int hint,
+                             Heard* heard) noexcept nogil:
+    """Before the price of its token."""
+    heard.hand = target.hand[0]
+    heard.touched = slots_touched(scene.board.rules, scene.view, target.seat, hint)
+    heard.focus = hear(&scene.board, &target.context, hint, heard.touched, &heard.hand)
+    if heard.focus >= 0 and not heard.hand.could[heard.focus] & target.stakes[heard.focus].card:
+        return -scene.weights.misread - scene.weights.misplay
+    cdef float gain = prospect_of(scene, target, &heard.hand, scene.tokens == 1) - target.before
+    return max(gain, 0) * target.share + min(gain, 0)

@@ -8,12 +8,12 @@ were tuned in self-play on seeds below 1,000.
 from libc.string cimport memcpy
 
 from airparade._objects.ruleset cimport Ruleset
+from airparade.bots.common cimport Notes, boom_is_free, drop_note, may_discard
 from airparade.bots.hat.knowledge cimport (
     Common, Pool, card_at, chance, eliminate, is_single, knows_one_of, take, useless_slots, weight,
 )
 from airparade.bots.hat.memo cimport Memo, alphabet_of, interview_once, memo_for, memo_has_room
 from airparade.bots.hat.signals cimport Alphabet, number_of
-from airparade.bots.slots cimport Notes, boom_is_free, drop_note, may_discard
 from airparade.engine.bits cimport (
     gather_bytes, has, low_bits, lowest_index, pop_lowest, popcount, select,
 )
@@ -21,7 +21,7 @@ from airparade.engine.games cimport view_before
 from airparade.engine.parade.cards cimport EVERY_SUIT, discard_action, play_action
 from airparade.engine.parade.moves cimport matching_slots
 from airparade.engine.parade.position cimport Parade, deck_size
-from airparade.engine.policy cimport NOT_UNIFORM, CompiledPolicy
+from airparade.engine.policy cimport CompiledPolicy
 from airparade.engine.rng cimport Random
 from airparade.engine.rules cimport (
     DISCARD, HINT_SUIT, MAX_SLOTS, NOBODY, PARADE, Action, Move, Rules,
@@ -135,7 +135,8 @@ cdef float mean_rank(const Common* common, IdentitySet could) noexcept nogil:
 
 cdef int sure_play(const Common* common, const Parade* view, const Private* own) noexcept nogil:
     """Low cards go first, and those that a partner waits for; those that one also holds wait."""
-    cdef IdentitySet not_tops = ~(common.rules.first_identities[EVERY_SUIT] << (common.rules.ranks - 1))
+    cdef IdentitySet ones = common.rules.first_identities[EVERY_SUIT]
+    cdef IdentitySet not_tops = ~(ones << (common.rules.ranks - 1))
     cdef float worth
     cdef float best = -1000
     cdef int slot
@@ -308,16 +309,15 @@ cdef class Hat(Bot):
     """`hat`: the strongest bot, if every seat plays it. Its hints are a code, not advice."""
 
     def __cinit__(self):
-        self.name = "hat"
-        self.game_kind = PARADE
+        self.define(
+            "hat", PARADE, CompiledPolicy(decide, observe, NULL, NULL, sizeof(Notes), False))
         self.plain_only = True
-        self.policy = CompiledPolicy(decide, observe, NULL, NULL, sizeof(Notes), False)
-        self.uniform = NOT_UNIFORM
 
     def plays(self, Ruleset game not None):
         """Whether this bot plays that game."""
         return not game.rules.nonstandard
 
-    def _stand_in(self, Ruleset game not None):
+    def at_seat(self, seat):
+        """In Tower its code is another one, which is written in Python."""
         from airparade.bots.hat.spelling import Speller
-        return self if game.rules.kind == PARADE else Speller()
+        return self if (<Ruleset?>seat.game).rules.kind == PARADE else Speller()

@@ -1,7 +1,7 @@
 # cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
 # What everybody knows of every card, conventions included. Sets here are sets of identities.
 
-from airparade.bots.slots cimport Notes
+from airparade.bots.common cimport Notes
 from airparade.engine.bits cimport all_if, popcount, u64
 from airparade.engine.parade.cards cimport identities_of
 from airparade.engine.parade.position cimport Parade, code_at, hand_length, slot_identities

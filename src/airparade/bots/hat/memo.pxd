@@ -5,7 +5,7 @@ from libc.string cimport memcmp, memcpy
 from airparade.bots.hat.knowledge cimport Common, find_common
 from airparade.bots.hat.questions cimport Numbers, interview
 from airparade.bots.hat.signals cimport Alphabet, find_alphabet
-from airparade.bots.slots cimport Notes
+from airparade.bots.common cimport Notes
 from airparade.engine.bits cimport u64
 from airparade.engine.parade.position cimport Parade
 from airparade.engine.rules cimport MAX_SLOTS, Rules

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from airparade.errors import AirParadeError
 from airparade.policy._bot import check_turn
 from airparade.policy.names import bot
+from airparade.solver import best_known
 
 if TYPE_CHECKING:
     from airparade._core import Game
@@ -117,7 +118,7 @@ def _plan(game: Game, spelled: tuple[int, ...]) -> tuple[int, ...]:
         state.apply_all(spelled)
     except AirParadeError:
         return ()
-    return tuple(game._spec.best_known(state)[0].actions)
+    return tuple(best_known(state)[0].actions)
 
 
 class Speller:

@@ -1,25 +1,25 @@
 """The standard partners. The first of a partner's rules that applies gives its move."""
 
 from airparade.bots.partners.rules cimport (
-    Options, Rule, Table, discard_oldest, discard_probably_useless, discard_randomly,
-    discard_surely_useless, osawa_discard, play_a_last_chance, play_if_certain,
-    play_probably_safe_card, play_recklessly, play_safe_card, table_of, tell_dispensable,
+    Options, Rule, Scene, discard_oldest, discard_probably_useless, discard_randomly,
+    discard_surely_useless, look_around, osawa_discard, play_a_last_chance, play_if_certain,
+    play_probably_safe_card, play_recklessly, play_safe_card, tell_dispensable,
     tell_most_information, tell_playable_card, tell_randomly, tell_unknown, tell_useless_card,
 )
-from airparade.engine.policy cimport NOT_UNIFORM
 from airparade.engine.rules cimport PARADE
 from airparade.native cimport (
-    ActionMask, CompiledPolicy, Parade, Random, Rules, legal_mask, popcount, rng_below, rng_pick,
+    ActionMask, CompiledPolicy, Parade, Random, Rules, legal_mask, pop_lowest, rng_below, rng_pick,
 )
 from airparade.policy._bot cimport Bot
 
 
 cdef Options options_at(const Rules* rules, const void* view, const Rule* in_order) noexcept nogil:
-    cdef Table table = table_of(rules, <const Parade*>view)
+    cdef Scene scene
     cdef Options options
+    look_around(rules, <const Parade*>view, &scene)
     options.count = 0
     while in_order[0] and not options.count:
-        in_order[0](&table, &options)
+        in_order[0](&scene, &options)
         in_order += 1
     return options
 
@@ -32,17 +32,21 @@ cdef int decide(const Rules* rules, const void* view, void* memory, Random* rng,
     return options.actions[rng_below(rng, options.count) if options.count > 1 else 0]
 
 
-cdef double chance(const Rules* rules, const void* view, const void* memory, int action,
-                   const void* parameters) noexcept nogil:
-    cdef Options options = options_at(rules, view, <const Rule*>parameters)
-    cdef ActionMask legal = legal_mask(rules, <const Parade*>view)
-    cdef int at
-    cdef int found = 0
-    if options.count == 0:
-        return (legal >> action & 1) / <double>popcount(legal)
-    for at in range(options.count):
-        found += options.actions[at] == action
-    return found / <double>options.count
+cdef int weigh(const Rules* rules, const void** views, const void** memories, int count,
+               double* weights, const void* parameters) noexcept nogil:
+    cdef Options options
+    cdef ActionMask legal
+    cdef int row, at
+    for row in range(count):
+        options = options_at(rules, views[row], <const Rule*>parameters)
+        for at in range(options.count):
+            weights[options.actions[at]] += 1
+        if options.count == 0:
+            legal = legal_mask(rules, <const Parade*>views[row])
+            while legal:
+                weights[pop_lowest(&legal)] = 1
+        weights += rules.num_actions
+    return 0
 
 
 cdef class Partner(Bot):
@@ -52,10 +56,9 @@ cdef class Partner(Bot):
     cdef int count
 
     def __cinit__(self):
-        self.game_kind = PARADE
-        self.uniform = NOT_UNIFORM
+        self.define("", PARADE, CompiledPolicy(decide, NULL, NULL, <void*>self.rules, 0, False))
+        self.player.weigh = weigh
         self.plain_only = True
-        self.policy = CompiledPolicy(decide, NULL, chance, <void*>self.rules, 0, False)
 
     cdef void add_rule(self, Rule rule) noexcept:
         self.rules[self.count] = rule

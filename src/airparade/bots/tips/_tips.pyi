@@ -1,11 +1,11 @@
 from typing_extensions import disjoint_base
 
 from airparade._objects.view import View
-from airparade.policy._bot import Bot
+from airparade.bots._weighing import WeighingBot
 
 @disjoint_base
-class Tips(Bot):
-    def __init__(self, **parameters: float) -> None: ...
+class Tips(WeighingBot):
+    def __init__(self, temperature: float = 0, **parameters: float) -> None: ...
     @property
     def parameters(self) -> dict[str, float]: ...
     def explain(self, view: View) -> tuple[int, str]: ...

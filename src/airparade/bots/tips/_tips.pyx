@@ -2,23 +2,22 @@
 
 from airparade._objects.args cimport checked_int
 from airparade._objects.view cimport View
-from airparade.bots.slots cimport Notes
-from airparade.bots.tips.outlook cimport Choice, Outlook, Scene, belief, find_outlook
-from airparade.bots.tips.reading cimport NO_FOCUS, focus_for, surely_in
+from airparade.bots._weighing cimport WeighingBot
+from airparade.bots.common cimport Choice, Notes, read_board, surely_in
+from airparade.bots.tips.conventions cimport NO_FOCUS, focus_for
+from airparade.bots.tips.scene cimport HandBelief, Scene, belief, read_hand
 from airparade.bots.tips.strategy cimport (
-    best_bet, bets, choose_move, safest_discard, sure_play, tips,
+    best_bet, bets, choose_move, safest_discard, sure_play, tips, value_moves,
 )
 from airparade.bots.tips.weights cimport Weights
 from airparade.engine.parade.position cimport Parade
-from airparade.engine.policy cimport NOT_UNIFORM
 from airparade.engine.rules cimport PARADE
 from airparade.native cimport (
-    Rules, action_kind, action_slot, action_towards, all_if, booms, cards_touched, last_copy_cards,
-    needed_cards, playable_cards, player, seat_after, slots_named, slots_touched,
+    Rules, action_kind, action_slot, action_towards, all_if, booms, cards_touched, player,
+    seat_after, slots_named, slots_touched,
 )
-from airparade.policy._bot cimport Bot
 
-from airparade.bots.tunable import recipe, tuned_weights, with_changes
+from airparade.bots._weighing import tuned_weights
 from airparade.errors import InvalidOption
 
 cdef dict TIPS = tuned_weights(__package__, "tips.json")
@@ -38,31 +37,27 @@ cdef tuple REASONS = (
 )
 
 
-cdef class Tips(Bot):
+cdef class Tips(WeighingBot):
     """`tips`: a partner that a person can play with, in Air Parade and every Hanabi preset.
 
-    Its options are its `parameters`.
+    Its options are its `parameters`, and `temperature`.
     """
 
     cdef Weights weights
 
     def __cinit__(self):
-        self.name = "tips"
-        self.game_kind = PARADE
-        self.uniform = NOT_UNIFORM
-        self.policy = tips(&self.weights)
         self.weights = TIPS
+        self.define("tips", PARADE, tips(&self.weights))
+        self.tempered.value_moves = value_moves
 
-    def __init__(self, **parameters):
-        self.weights = with_changes(self.parameters, parameters, self.name)
+    def __init__(self, temperature=0, **parameters):
+        self.weights = self.with_changes(parameters)
+        self.set_temperature(temperature)
 
     @property
     def parameters(self):
         """Its weights by name, in points."""
         return self.weights
-
-    def __reduce__(self):
-        return recipe(self) if type(self) in (Tips, Companion) else Bot.__reduce__(self)
 
     def explain(self, View view not None):
         """The move that it makes here, and one sentence that says why."""
@@ -76,12 +71,12 @@ cdef class Tips(Bot):
         that it would discard, as far as the view's own seat can tell. With `hint`, after that hint.
         """
         cdef Scene scene
-        cdef Outlook outlook
+        cdef HandBelief hand
         cdef int slot
-        self.look_as(view, seat, hint, &scene, &outlook)
-        plays = [slot for slot in range(outlook.slots)
-                 if surely_in(belief(&scene, &outlook, slot), scene.playable)]
-        return plays, action_slot(view.rules, safest_discard(&scene, &outlook).action)
+        self.look_as(view, seat, hint, &scene, &hand)
+        plays = [slot for slot in range(hand.slots)
+                 if surely_in(belief(&scene, &hand, slot), scene.board.playable)]
+        return plays, action_slot(view.rules, safest_discard(&scene, &hand).action)
 
     def bet(self, View view not None, seat, hint=None):
         """The slot that is not sure, but has odds at which this bot may play it; or None.
@@ -90,28 +85,25 @@ cdef class Tips(Bot):
         see the cards of the view's seat.
         """
         cdef Scene scene
-        cdef Outlook outlook
-        self.look_as(view, seat, hint, &scene, &outlook)
-        cdef Choice best = best_bet(&scene, &outlook)
-        if sure_play(&scene, &outlook).action >= 0 or not bets(
+        cdef HandBelief hand
+        self.look_as(view, seat, hint, &scene, &hand)
+        cdef Choice best = best_bet(&scene, &hand)
+        if sure_play(&scene, &hand).action >= 0 or not bets(
                 best, booms(view.rules, <const Parade*>view.pos),
                 min(self.weights.good_odds, self.weights.bold_odds),
                 min(self.weights.good_odds_later, self.weights.bold_odds_later)):
             return None
         return action_slot(view.rules, best.action)
 
-    cdef int look_as(self, View view, seat, hint, Scene* scene, Outlook* outlook) except -1:
+    cdef int look_as(self, View view, seat, hint, Scene* scene, HandBelief* hand) except -1:
         cdef bytearray memory = self.memory_for(view)
         cdef const Rules* rules = view.rules
         cdef const Parade* seen = <const Parade*>view.pos
         cdef int holder = checked_int("seat", seat, 0, rules.players - 1)
-        scene.rules = rules
-        scene.playable = playable_cards(seen)
-        scene.needed = needed_cards(rules, seen)
-        scene.last_copies = last_copy_cards(rules, seen, scene.needed)
-        find_outlook(scene, seen, <Notes*><char*>memory, holder, outlook)
+        read_board(rules, seen, &scene.board)
+        read_hand(scene, seen, <Notes*><char*>memory, holder, hand)
         if hint is not None:
-            hear_one(scene, seen, holder, view.check_legal(hint), outlook)
+            hear_one(scene, seen, holder, view.check_legal(hint), hand)
         return 0
 
 
@@ -124,8 +116,8 @@ cdef class Companion(Tips):
 
 
 cdef int hear_one(const Scene* scene, const Parade* view, int seat, int hint,
-                  Outlook* outlook) except -1:
-    cdef const Rules* rules = scene.rules
+                  HandBelief* hand) except -1:
+    cdef const Rules* rules = scene.board.rules
     cdef int slot
     cdef int ahead = action_towards(rules, hint)
     if ahead <= 0 or seat_after(rules, player(rules, view), ahead) != seat:
@@ -133,9 +125,9 @@ cdef int hear_one(const Scene* scene, const Parade* view, int seat, int hint,
     cdef int touched = slots_touched(rules, view, seat, hint)
     cdef int focus = focus_for(
         rules, view, seat, hint, slots_named(view, seat, action_kind(rules, hint)), touched)
-    for slot in range(outlook.slots):
-        outlook.fits[slot] &= cards_touched(rules, hint) ^ ~all_if(touched >> slot & 1)
-    outlook.named |= touched
+    for slot in range(hand.slots):
+        hand.fits[slot] &= cards_touched(rules, hint) ^ ~all_if(touched >> slot & 1)
+    hand.named |= touched
     if focus != NO_FOCUS:
-        outlook.asked[focus] = scene.playable
+        hand.asked[focus] = scene.board.playable
     return 0

@@ -1,15 +1,16 @@
 # cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
 # How `tips` reads a hint, and what it then believes of a card. All sets are card sets.
 
+from airparade.bots.common cimport narrowed
 from airparade.native cimport (
-    HINT_RANK, HINT_SUIT, UNUSUAL, CardSet, Parade, Rules, SlotSet, action_value, all_if,
+    HINT_RANK, HINT_SUIT, MAX_SLOTS, UNUSUAL, CardSet, Parade, Rules, SlotSet, action_value, all_if,
     cards_held, cards_touched, hint_rank, hint_suit, lowest_index, playable_cards, rank_hints,
     slots_named, suit_hints, switches,
 )
 
 
 cdef enum Focus:
-    NO_FOCUS = 6
+    NO_FOCUS = MAX_SLOTS
 
 
 cdef inline int focus_of(SlotSet told_before, SlotSet touched) noexcept nogil:
@@ -65,9 +66,5 @@ cdef inline int focus_for(const Rules* rules, const Parade* view, int seat, int 
 
 cdef inline CardSet believed(CardSet fits, CardSet asked, CardSet playable) noexcept nogil:
     """What a card is taken for. `asked` is what was playable when a hint said "play it"."""
-    fits &= asked | all_if((fits & asked) == 0)
+    fits = narrowed(fits, asked)
     return fits & (playable | all_if((fits & asked & playable) == 0))
-
-
-cdef inline bint surely_in(CardSet cards, CardSet wanted) noexcept nogil:
-    return (cards & ~wanted) == 0

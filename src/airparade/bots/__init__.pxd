@@ -1,0 +1,1 @@
+# Lets Cython find the bots' .pxd files.

@@ -1,0 +1,245 @@
+# cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
+# `expert`: choosing a move. Every kind of move gets a worth in points, and the best is made.
+
+from airparade.bots.common cimport (
+    OUT_OF_THE_QUESTION, Board, Choice, boom_is_free, may_discard, odds, surely_in,
+)
+from airparade.bots.expert.conventions cimport (
+    Agreed, HandBelief, chop_of, may_raise_alarm, slots_in,
+)
+from airparade.bots.expert.hints cimport Heard, Target, aim_at, hint_worth
+from airparade.bots.expert.scene cimport (
+    Scene, expected_loss, look_around, loss_of, promised_by_others,
+)
+from airparade.bots.expert.weights cimport Weights
+from airparade.native cimport (
+    CardSet, Parade, Random, Rules, SlotSet, booms, cards_like, cards_of_rank, code_at, deck_size,
+    discard, lowest_code, lowest_index, play, pop_lowest, rank_of, ranks, seat_after,
+)
+
+
+cdef enum Reason:
+    UNSURE
+    SURE           # a sure play, or the discard of a useless card
+
+cdef extern from *:
+    const float LAST_TURN_PLAY "10.f"      # more, for a sure play that cannot wait
+    const float WILD_BET "-100.f"          # a play that is made only if nothing else is legal
+    const float HOPELESS_PLAY "-500.f"
+
+
+cdef inline float sure_play_worth(const Scene* scene, CardSet cards) noexcept nogil:
+    cdef const Board* board = &scene.board
+    cdef const Weights* weights = scene.weights
+    cdef bint last_turn = deck_size(board.rules, scene.view) == 0
+    cdef float worth = (
+        weights.play + weights.play_late * (scene.pace < 2) + LAST_TURN_PLAY * last_turn
+        + weights.play_low * (3 - rank_of(lowest_code(board.rules, cards)))
+        + weights.play_opens * odds(cards, scene.opening)
+        + weights.play_last_copy * odds(cards, board.last_copies)
+        - weights.play_held * odds(cards, scene.in_sight)
+        - weights.play_promised * odds(cards, promised_by_others(scene, scene.mover)))
+    if scene.tokens == 0:
+        worth += weights.play_top * odds(cards, cards_of_rank(board.rules, ranks(board.rules)))
+    return worth
+
+
+cdef inline float play_worth(const Scene* scene, int slot) noexcept nogil:
+    """Of a sure play or a bet."""
+    cdef const Rules* rules = scene.board.rules
+    cdef const Weights* weights = scene.weights
+    cdef CardSet cards = scene.own.could[slot]
+    if not cards & scene.board.playable:
+        return HOPELESS_PLAY
+    if surely_in(cards, scene.board.playable):
+        return sure_play_worth(scene, cards)
+    cdef float chance = odds(cards, scene.board.playable)
+    cdef int lives = booms(rules, scene.view)
+    if deck_size(rules, scene.view) == 0 and boom_is_free(rules, scene.view):
+        return chance
+    if lives <= 1 or chance <= 0.5:
+        return chance + WILD_BET
+    cdef float miss = weights.boom if lives > 2 else weights.last_boom
+    miss *= 1 - weights.boom_late * (1 - scene.deck_share)
+    return weights.bet * chance - (1 - chance) * (
+        miss + weights.bet_loss * expected_loss(scene, cards & ~scene.board.playable))
+
+
+cdef inline Choice best_play(const Scene* scene) noexcept nogil:
+    cdef const Rules* rules = scene.board.rules
+    cdef Choice best = Choice(play(rules, scene.own.slots - 1), UNSURE, HOPELESS_PLAY)
+    cdef float worth
+    cdef int slot
+    for slot in range(scene.own.slots):
+        if not scene.own.could[slot] & scene.board.playable:
+            continue
+        worth = play_worth(scene, slot)
+        if worth >= best.worth:
+            best = Choice(
+                play(rules, slot), surely_in(scene.own.could[slot], scene.board.playable), worth)
+    return best
+
+
+cdef inline float hurry_at(const Weights* weights, int pace) noexcept nogil:
+    if pace > 5:
+        return 0
+    if pace > 3:
+        return weights.pace_5
+    if pace == 3:
+        return weights.pace_3
+    if pace == 2:
+        return weights.pace_2
+    if pace == 1:
+        return weights.pace_1
+    return weights.pace_0
+
+
+cdef inline float discard_price(const Scene* scene) noexcept nogil:
+    """What any discard costs, by using up the deck."""
+    cdef float hurry = hurry_at(scene.weights, scene.pace)
+    if not scene.in_sight & scene.board.playable:
+        hurry *= scene.weights.pace_idle
+    return hurry
+
+
+cdef inline Choice best_discard(const Scene* scene) noexcept nogil:
+    """A useless card; else the chop; else, if all are kept, the one that costs least."""
+    cdef SlotSet useless = slots_in(&scene.own, ~scene.board.needed)
+    cdef int slot = chop_of(&scene.own)
+    cdef int other
+    cdef float other_loss
+    cdef float loss = 0
+    if useless:
+        slot = lowest_index(useless)
+    elif slot == scene.own.slots:
+        loss = -OUT_OF_THE_QUESTION
+        for other in range(scene.own.slots):
+            other_loss = expected_loss(scene, scene.own.could[other])
+            if other_loss < loss:
+                slot = other
+                loss = other_loss
+    return Choice(discard(scene.board.rules, slot), SURE if useless else UNSURE,
+                  -scene.weights.own_loss * loss - discard_price(scene))
+
+
+cdef inline float discard_worth(const Scene* scene, Choice best, int slot) noexcept nogil:
+    """Any slot's, beside the `best` discard."""
+    if discard(scene.board.rules, slot) == best.action:
+        return best.worth
+    cdef float loss = expected_loss(scene, scene.own.could[slot])
+    return min(best.worth, -loss - discard_price(scene))
+
+
+cdef inline float token_worth(const Weights* weights, int tokens) noexcept nogil:
+    if tokens > 6:
+        return weights.token_8
+    if tokens > 4:
+        return weights.token_6
+    if tokens == 4:
+        return weights.token_4
+    if tokens == 3:
+        return weights.token_3
+    if tokens == 2:
+        return weights.token_2
+    return weights.token_1
+
+
+cdef inline float token_price(const Scene* scene, Choice discarding) noexcept nogil:
+    cdef const Weights* weights = scene.weights
+    return (token_worth(weights, scene.tokens) - weights.token_late * (1 - scene.deck_share)
+            + weights.token_with_useless * (discarding.reason == SURE))
+
+
+cdef inline Choice best_hint(const Scene* scene, double* worths) noexcept nogil:
+    """Before its token's price. Unless it is NULL, worths[action] gets every hint's worth."""
+    cdef Choice best = Choice(-1, UNSURE, OUT_OF_THE_QUESTION)
+    cdef Target target
+    cdef Heard heard
+    cdef float worth
+    cdef int ahead, hint
+    for ahead in range(1, scene.board.rules.players):
+        aim_at(scene, ahead, &target)
+        while target.hints:
+            hint = pop_lowest(&target.hints)
+            worth = hint_worth(scene, &target, hint, &heard)
+            if worths:
+                worths[hint] = worth
+            best.action = hint if worth > best.worth else best.action
+            best.worth = max(worth, best.worth)
+    return best
+
+
+cdef inline float danger_to_next(const Scene* scene) noexcept nogil:
+    """What the next seat would lose if it is a last copy that they are about to discard."""
+    cdef const Board* board = &scene.board
+    cdef int seat = seat_after(board.rules, scene.mover, 1)
+    cdef const HandBelief* hand = &scene.hands[seat]
+    if chop_of(hand) == hand.slots:
+        return 0
+    if slots_in(hand, board.playable) | slots_in(hand, ~board.needed):
+        return 0
+    cdef int code = code_at(scene.view, seat, chop_of(hand))
+    if not cards_like(board.rules, code) & board.last_copies:
+        return 0
+    return loss_of(scene, code)
+
+
+cdef inline bint is_busy(const Scene* scene) noexcept nogil:
+    """Whether the next seat has a play, or a safe discard and no play to be told of."""
+    cdef const Board* board = &scene.board
+    cdef const HandBelief* hand = &scene.hands[seat_after(board.rules, scene.mover, 1)]
+    if scene.in_sight & board.playable:
+        return slots_in(hand, board.playable) != 0
+    return slots_in(hand, ~board.needed) != 0
+
+
+cdef inline bint thinks_of_hints(const Scene* scene, Choice playing) noexcept nogil:
+    return scene.tokens > 0 and not (playing.reason == SURE and is_busy(scene))
+
+
+cdef inline int pick(const Scene* scene, Choice playing, Choice discarding,
+                     Choice hinting) noexcept nogil:
+    """Among the best moves of each kind. `hinting` has its token's price taken off."""
+    cdef const Rules* rules = scene.board.rules
+    cdef Choice best = playing
+    cdef bint can_discard = may_discard(rules, scene.view)
+    if may_raise_alarm(&scene.board, scene.view, &scene.hands[scene.mover]):
+        if (can_discard and deck_size(rules, scene.view)
+                and danger_to_next(scene) > max(scene.weights.alarm - discarding.worth, 0)):
+            return discarding.action
+        return playing.action
+    if can_discard and discarding.worth > best.worth:
+        best = discarding
+    if hinting.action >= 0 and hinting.worth > best.worth:
+        best = hinting
+    return best.action
+
+
+cdef inline int decide(const Rules* rules, const void* view, void* memory, Random* rng,
+                       const void* parameters) noexcept nogil:
+    cdef Scene scene
+    look_around(rules, <const Parade*>view, <const Agreed*>memory, <const Weights*>parameters,
+                &scene)
+    cdef Choice playing = best_play(&scene)
+    cdef Choice discarding = best_discard(&scene)
+    cdef Choice hinting = Choice(-1, UNSURE, OUT_OF_THE_QUESTION)
+    if thinks_of_hints(&scene, playing):
+        hinting = best_hint(&scene, NULL)
+        hinting.worth -= token_price(&scene, discarding)
+    return pick(&scene, playing, discarding, hinting)
+
+
+cdef inline void value_moves(const Rules* rules, const void* view, const void* memory,
+                             const void* parameters, double* values) noexcept nogil:
+    cdef Scene scene
+    cdef int slot, action
+    look_around(rules, <const Parade*>view, <const Agreed*>memory, <const Weights*>parameters,
+                &scene)
+    cdef Choice discarding = best_discard(&scene)
+    if scene.tokens:
+        best_hint(&scene, values)
+        for action in range(rules.num_actions):
+            values[action] -= token_price(&scene, discarding)
+    for slot in range(scene.own.slots):
+        values[play(rules, slot)] = play_worth(&scene, slot)
+        values[discard(rules, slot)] = discard_worth(&scene, discarding, slot)
