@@ -43,3 +43,22 @@ def test_a_result_names_nothing_of_numpy_s():
 def test_a_newer_version_is_refused(made):
     with pytest.raises(ap.DamagedData, match="format version 99"):
         copy.copy(made).__setstate__(made.__getstate__() | {"version": 99})
+
+
+def test_a_renamed_attribute_keeps_its_stored_name():
+    from airparade._objects.pickles import Pickled
+
+    before = type("Before", (Pickled,), {"_STORED": {"size": "_count"}})()
+    after = type("After", (Pickled,), {"_STORED": {"size": "_length"}})()
+    before._count = 3
+    after.__setstate__(before.__getstate__())
+    assert vars(after) == {"_length": 3}
+
+
+def test_every_attribute_is_named_as_stored_or_not():
+    game = ap.load("hanabi", suits=2)
+    comparison = ap.compare(game, "tips", "random", 2)
+    search = ap.Lineup(game, "search").players[0]
+    others = ap.bot("ismcts"), ap.ArrayPolicy(max), ap.Belief(game.new(0).view(), "tips")
+    for it in comparison, comparison.policy, search, *others:
+        assert set(it.__getstate__()) == {"version", *it._STORED}

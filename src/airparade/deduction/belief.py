@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import copy
 import math
-from typing import TYPE_CHECKING, Any, NamedTuple
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from airparade._core import State
-from airparade._objects.pickles import fields_of, packed, unpacked, versioned
+from airparade._objects.pickles import Pickled, packed, unpacked
 from airparade._objects.rng import Rng, game_seed
 from airparade._objects.states import MAX_STATES, States
 from airparade._objects.view import MAX_SAMPLES, View
@@ -33,6 +34,8 @@ if TYPE_CHECKING:
 
 MAX_CANDIDATES = 1_000_000
 MOST_TRIED = 4_000_000
+_USUAL_HANDS = {"parade": 400_000, "tower": 20_000}
+_SLOW_HANDS = 20_000  # with a policy that is not compiled
 ENOUGH_HANDS = 300  # a sample that is worth fewer is drawn again, larger
 
 
@@ -44,7 +47,7 @@ class _Snapshot(NamedTuple):
     totals: Weights
 
 
-class Belief:
+class Belief(Pickled):
     """The hidden cards, each way weighted by the chance of the partners' moves given it.
 
     `policy` is what the partners play: one policy of any kind, or one for each seat. No move
@@ -55,6 +58,19 @@ class Belief:
     Tower or with a policy that is not compiled. Past that it is a weighted sample of so many,
     drawn by `seed`. If the moves rule out nearly all of a sample, it tries a larger one.
     """
+
+    _STORED = MappingProxyType(
+        {
+            "_players": "_players",
+            "_most": "_most",
+            "_growth": "_growth",
+            "_trials": "_trials",
+            "_floor": "_floor",
+            "_seed": "_seed",
+            "_now": "_plain_snapshot",
+        }
+    )
+    _UNSTORED: ClassVar[tuple[str, ...]] = ("_now",)
 
     def __init__(
         self,
@@ -69,7 +85,7 @@ class Belief:
         _check_view(view)
         lineup = Lineup(view.game, policy)
         if max_hands is None:
-            max_hands = view.game._spec.belief_hands if lineup.compiled else 20_000
+            max_hands = _USUAL_HANDS[view.game._spec.family] if lineup.compiled else _SLOW_HANDS
         self._players = lineup.players
         self._most = whole_number("max_hands", max_hands, 1, MAX_CANDIDATES)
         self._growth = (8, 64) if lineup.compiled else (4, 16)
@@ -195,19 +211,19 @@ class Belief:
     def __deepcopy__(self, memo: object) -> Belief:
         return copy.copy(self)  # nothing that it holds is ever changed in place
 
-    def __getstate__(self) -> dict[str, Any]:
+    @property
+    def _plain_snapshot(self) -> tuple[Any, ...]:
         view, found, _ = self._now
         arrays = [packed(array) for array in (found.rows, found.weights, found.surprises)]
-        now = view, [tuple(card) for card in found.cards], arrays, found.exact
-        return versioned({**vars(self), "_now": now})
+        return view, [tuple(card) for card in found.cards], arrays, found.exact
 
-    def __setstate__(self, stored: dict[str, Any]) -> None:
-        fields = fields_of(stored, "Belief")
-        view, cards, arrays, exact = fields.pop("_now")
+    @_plain_snapshot.setter
+    def _plain_snapshot(self, stored: tuple[Any, ...]) -> None:
+        view, cards, arrays, exact = stored
         rows, weights, surprises = map(unpacked, arrays)
         hidden = tuple(HiddenCard(*card) for card in cards)
         found = Candidates(hidden, rows, weights, surprises, None, view.turn, exact)
-        vars(self).update(fields, _now=_Snapshot(view, found, np.cumsum(weights)))
+        self._now = _Snapshot(view, found, np.cumsum(weights))
 
     def __repr__(self) -> str:
         found = self._now.found

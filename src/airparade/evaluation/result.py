@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from airparade._core import Game
-from airparade._objects.pickles import fields_of, packed, unpacked, versioned
 from airparade._objects.base import ENDINGS
+from airparade._objects.pickles import Packed, Pickled, packed, stored_as_named, unpacked
 
+_ARRAYS = stored_as_named("scores", "turns", "histogram", "seat_means") | {"_endings": "_endings"}
 _BLOCK = 65_536  # statistics go block by block, so that they need no array as long as the run
 
 
@@ -39,7 +40,7 @@ def _json_number(value: float) -> float | None:
     return None if math.isnan(value) else value
 
 
-class Result:
+class Result(Pickled):
     """The outcome of `simulate`.
 
     `scores` and `turns` have an entry for each game. `stderr` is the standard error of `mean`
@@ -47,6 +48,11 @@ class Result:
     with the top score. `seat_means` has each seat's mean points; in Air Parade all share one.
     """
 
+    _VERSION = 2
+    _STORED = stored_as_named(
+        "game", "games", "seconds", "mean", "stderr", "perfect", "moves", "moves_per_second"
+    ) | {"arrays": "_packed_arrays"}
+    _UNSTORED = tuple(_ARRAYS.values())
     _endings: NDArray[np.uint8] | None = None  # release 1 did not keep them
 
     def __init__(
@@ -105,23 +111,25 @@ class Result:
             "moves_per_second": self.moves_per_second,
         }
 
-    def __getstate__(self) -> dict[str, Any]:
-        arrays = {name: packed(it) for name, it in vars(self).items() if type(it) is np.ndarray}
-        others = {name: it for name, it in vars(self).items() if name not in arrays}
-        return versioned({**others, "arrays": arrays}, 2)
+    @property
+    def _packed_arrays(self) -> dict[str, Packed]:
+        arrays = {name: getattr(self, attribute) for name, attribute in _ARRAYS.items()}
+        return {name: packed(array) for name, array in arrays.items() if array is not None}
 
-    def __setstate__(self, stored: dict[str, Any]) -> None:
-        fields = fields_of(stored, "Result", 2)
-        arrays = {name: unpacked(it) for name, it in fields.pop("arrays", {}).items()}
-        vars(self).update(fields | arrays)
+    @_packed_arrays.setter
+    def _packed_arrays(self, stored: dict[str, Packed]) -> None:
+        for name, array in stored.items():
+            setattr(self, _ARRAYS.get(name, name), unpacked(array))
 
     def __repr__(self) -> str:
         return f"<Result of {self.games:,} games: mean {self.mean:.4f} ± {self.stderr:.4f}>"
 
 
-class Comparison:
+class Comparison(Pickled):
     """The outcome of `compare`: the Results `policy` and `baseline`, and the mean `difference`
     between them on the same deals, with its standard error `stderr`."""
+
+    _STORED = stored_as_named("policy", "baseline", "difference", "stderr")
 
     def __init__(self, policy: Result, baseline: Result) -> None:
         self.policy = policy
@@ -139,12 +147,6 @@ class Comparison:
             "difference": self.difference,
             "difference_stderr": _json_number(self.stderr),
         }
-
-    def __getstate__(self) -> dict[str, Any]:
-        return versioned(vars(self))
-
-    def __setstate__(self, stored: dict[str, Any]) -> None:
-        vars(self).update(fields_of(stored, "Comparison"))
 
     def __repr__(self) -> str:
         return f"<Comparison: difference {self.difference:+.4f} ± {self.stderr:.4f}>"
