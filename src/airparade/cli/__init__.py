@@ -1,6 +1,7 @@
 """The command line: `airparade` and `python -m airparade`."""
 
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -54,7 +55,24 @@ def run(arguments: Sequence[str] | None = None) -> int:
     return 2
 
 
+class _Terminated(BaseException):
+    """A signal that ends the process, as an exception, so that half-written files are removed."""
+
+
+def _unwind(number: int, _frame: object) -> NoReturn:
+    raise _Terminated(number)
+
+
 def main() -> NoReturn:
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="replace")  # a terminal may not have a name's letters
-    sys.exit(run())
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_DFL:  # nohup, for one, has it ignored
+            signal.signal(number, _unwind)
+    try:
+        sys.exit(run())
+    except _Terminated as terminated:
+        (number,) = terminated.args
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+        raise

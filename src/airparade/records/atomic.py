@@ -3,39 +3,10 @@
 import contextlib
 import os
 import shutil
-import signal
-import threading
 from collections.abc import Iterator
 from typing import IO, Any
 
 from airparade.errors import AirParadeError, printable
-
-
-@contextlib.contextmanager
-def _removed_on_a_signal(draft: str) -> Iterator[None]:
-    """SIGTERM and SIGHUP still end the process, unless the program handles them itself."""
-
-    def remove_and_end(number: int, _frame: object) -> None:
-        if os.getpid() == owner:
-            with contextlib.suppress(OSError):
-                os.unlink(draft)
-        signal.signal(number, signal.SIG_DFL)
-        signal.raise_signal(number)
-
-    owner = os.getpid()
-    on_main_thread = threading.current_thread() is threading.main_thread()
-    fatal = [
-        number
-        for number in (signal.SIGTERM, signal.SIGHUP)
-        if on_main_thread and signal.getsignal(number) == signal.SIG_DFL
-    ]
-    for number in fatal:
-        signal.signal(number, remove_and_end)
-    try:
-        yield
-    finally:
-        for number in fatal:
-            signal.signal(number, signal.SIG_DFL)
 
 
 @contextlib.contextmanager
@@ -57,7 +28,7 @@ def atomic_write(path: str | os.PathLike[str], binary: bool = False) -> Iterator
             f"cannot write {printable(os.fspath(path))}: {error.strerror}"
         ) from None
     try:
-        with _removed_on_a_signal(draft), file:
+        with file:
             yield file
             file.flush()
             os.fsync(file.fileno())
