@@ -19,7 +19,7 @@ MOVED: dict[str, list[str]] = {
     "notation.tower": ["games.tower.notation"],
     "deduction.tower": ["games.tower.deals"],
     "deduction.hands": ["games.hands"],
-    "solver.tower": ["games.tower.solver"],
+    "games.tower.solver": ["solver.tower"],
     "web.scene": ["games.drawing.scene"],
     "web.notebook": ["games.drawing.notebook"],
     "notation": ["games", "games.notation", "games.parade.notation", "games.tower.notation"],

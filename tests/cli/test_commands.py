@@ -9,6 +9,7 @@ import pytest
 
 import airparade as ap
 from airparade.cli import run
+from airparade.web.defaults import table_bot
 from support import DATA, finished, python
 
 SITE = DATA / "hanab-live.json"
@@ -86,6 +87,7 @@ def test_solve(cli):
     assert "best score" in cli("solve --turn 50", SITE).out
 
 
+@pytest.mark.slow
 def test_bench(cli, tmp_path):
     pytest.importorskip("pyspiel"), pytest.importorskip("matplotlib")
     flags = "bench --seconds 0 --only clone --chart"
@@ -145,7 +147,7 @@ def test_play_with_typed_moves(cli, tmp_path):
 @pytest.mark.parametrize("name", ["hanabi", "tower"])
 def test_play_a_whole_game(cli, name):
     game = ap.load(name)
-    end = finished(game, 5, game._spec.table_bot)
+    end = finished(game, 5, table_bot(game))
     typed = [game.describe(move.action) for move in end.history if move.player == 1]
     text = "\n".join(typed).replace("left", "Terry").replace("right", "Jen").replace("+1", "Terry")
     out = cli(f"play --game {name} --seed 5 --seat 1", stdin=text.encode()).out

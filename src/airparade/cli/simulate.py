@@ -21,6 +21,7 @@ from airparade.evaluation.run import Run
 from airparade.policy.seats import label_of
 from airparade.records.atomic import atomic_write
 from airparade.records.site_export import obstacle
+from airparade.solver import best_known, shows_optimum
 
 _BAR_WIDTH = 40
 _COLUMNS = ("game", "players", "bot", "games", "mean", "stderr", "perfect", "boomed")
@@ -109,7 +110,7 @@ def _worst(job: Job, result: ap.Result, count: int, path: str | None) -> list[di
 def _optimum(job: Job, games: int) -> dict[str, Any]:
     """The mean of the best scores, with all cards known, of the run's first deals."""
     deals = [job.game.new(ap.game_seed(job.seed, index)) for index in range(min(games, _SOLVED))]
-    ends, proven = zip(*map(job.game._spec.best_known, deals), strict=True)
+    ends, proven = zip(*map(best_known, deals), strict=True)
     mean = sum(end.score for end in ends) / len(ends)
     return {"optimum": {"mean": mean, "deals": len(ends), "proven": all(proven)}}
 
@@ -201,7 +202,7 @@ def simulate(
 
         for table in jobs:
             results = [play(job, None if worst else record) for job in table[: len(bots)]]
-            best = _optimum(table[0], games) if table[0].game._spec.shows_optimum else {}
+            best = _optimum(table[0], games) if shows_optimum(table[0].game) else {}
             other = None if baseline is None else play(table[-1])
             for text, job, result in zip(bots, table, results, strict=False):
                 outcome = result if other is None else ap.Comparison(result, other)

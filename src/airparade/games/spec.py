@@ -12,7 +12,6 @@ from airparade.errors import InvalidOption, quoted, unknown, whole_number
 
 if TYPE_CHECKING:
     from airparade._core import Game, State
-    from airparade._objects.rng import Rng
     from airparade._objects.view import View
     from airparade.games.cards import Card
     from airparade.games.hands import Hands
@@ -33,6 +32,13 @@ class HiddenCard(NamedTuple):
     drawn_on: int  # the move that drew it, counted from 0; 0 too if it was dealt
 
 
+class Played(NamedTuple):
+    """A position that is given as a deal and the moves since."""
+
+    deck: Any
+    moves: Sequence[Any]
+
+
 class Spec(ABC):
     """All that is cold and particular to one game, whatever its preset and options."""
 
@@ -41,20 +47,11 @@ class Spec(ABC):
     option_help: Mapping[str, str]
     notation: type[Notation]
     name: str  # as in a sentence
-    drawing: str  # the file in web/static/games that draws it
-
-    usual_bot: str  # what a partner is taken to play, if nothing says otherwise
-    table_bot: str  # what sits beside a person
-    rollout_bot: str  # what `ismcts` rolls out with
-    search_rollouts: int
-    search_hands: int
-    belief_hands: int  # with compiled partners
-    served_rollouts: int  # the most that a browser may ask for
+    family: str  # its folder's name, under which other layers keep what they have for it
 
     first_is_free: bool  # whether any seat may start
     score_is_hidden: bool  # until the end, since it depends on cards that a seat cannot see
     seats_score_apart: bool
-    shows_optimum = False  # beside scores, since deals differ much in what they allow
     has_deck = False  # from which cards are drawn
     newer_options: tuple[str, ...] = ()  # those that version 1 of the formats does not have
 
@@ -107,8 +104,8 @@ class Spec(ABC):
         """A number of moves that no game passes."""
 
     @abstractmethod
-    def from_text(self, game: Game, text: str, seed: Any) -> State:
-        """The State that `to_text` writes so."""
+    def read_position(self, notation: Any, rules: bytes, text: str, seed: Any) -> bytes | Played:
+        """What `to_text` writes so: the engine's struct, or the way to get there."""
 
     @abstractmethod
     def undealt(self, state: State) -> tuple[Card, ...]:
@@ -132,10 +129,6 @@ class Spec(ABC):
         raise NotImplementedError
 
     @abstractmethod
-    def solve(self, start: State, deadline: float, rng: Rng) -> tuple[int, tuple[int, ...], int]:
-        """The best (score, actions, upper bound) with all cards known, of a game in progress."""
-
-    @abstractmethod
     def draw(self, table: State | View) -> Data:
         """The game's own part of a scene."""
 
@@ -143,21 +136,9 @@ class Spec(ABC):
     def facts(self, state: State) -> Data:
         """The game's own part of `replay --json`."""
 
-    def best_known(self, state: State) -> tuple[State, bool]:
-        """With `shows_optimum`: the best end that a fixed effort finds, and if it is proven."""
-        raise NotImplementedError
-
-    def best_bot(self, game: Game) -> str:
-        """The strongest compiled bot, if every seat plays it."""
-        return self.usual_bot
-
     def chances_to_play(self, view: View) -> list[float] | None:
         """For each own slot, the chance that it is playable, if the game has such a thing."""
         return None
-
-    def person_seat(self, game: Game) -> int:
-        """Where a person sits at the browser's table."""
-        return 0
 
     def is_site_game(self, game: Game) -> bool:
         """Whether it is played as on hanab.live."""

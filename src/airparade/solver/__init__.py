@@ -6,9 +6,15 @@ import math
 from time import perf_counter
 from typing import NamedTuple
 
-from airparade._core import State
+from airparade._core import Game, State
 from airparade._objects.rng import Rng
 from airparade.errors import real_number
+from airparade.solver._parade import Solver
+from airparade.solver.tower import solve_tower
+
+_SEATS_FOR_A_WIDE_BEAM = 6
+_WIDE_BEAM = 4096
+_NARROW_BEAM = 64
 
 
 class Solution(NamedTuple):
@@ -28,5 +34,30 @@ def solve(state: State, seconds: float = 1.0) -> Solution:
     start = state.clone()
     if start.done:
         return Solution(start.score, (), True, start.score)
-    score, actions, bound = start.game._spec.solve(start, deadline, Rng(0))
+    score, actions, bound = _SOLVERS[start.game._spec.family](start, deadline)
     return Solution(score, actions, score == bound, bound)
+
+
+def shows_optimum(game: Game) -> bool:
+    """Whether its deals differ so much in what they allow that a score needs that beside it."""
+    return game._spec.family == "tower"
+
+
+def best_known(state: State) -> tuple[State, bool]:
+    """With `shows_optimum`: the best end that a fixed effort finds, and whether it is proven."""
+    width = _WIDE_BEAM if state.game.players <= _SEATS_FOR_A_WIDE_BEAM else _NARROW_BEAM
+    end, bound = solve_tower(state, math.inf, width)
+    return end, end.score == bound
+
+
+def _solve_parade(start: State, deadline: float) -> tuple[int, tuple[int, ...], int]:
+    end = start.play_out("random-safe", Rng(0))
+    return Solver(start, deadline).improve(end.score, end.actions[start.turn :])
+
+
+def _solve_tower(start: State, deadline: float) -> tuple[int, tuple[int, ...], int]:
+    end, bound = solve_tower(start, deadline)
+    return end.score, end.actions[start.turn :], bound
+
+
+_SOLVERS = {"parade": _solve_parade, "tower": _solve_tower}

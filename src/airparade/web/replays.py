@@ -11,6 +11,7 @@ import airparade as ap
 from airparade.games.drawing.scene import Data, move_of, overlays_of, scene_of
 from airparade.records.files import numbered_records
 from airparade.records.review import best_by_turn
+from airparade.web.defaults import served_rollouts, table_bot
 from airparade.web.seating import BOT_NAMES, optimum_of
 
 MAX_TURNS_SHOWN = 5_000
@@ -72,8 +73,8 @@ def thoughts(record: ap.Record, turn: int, own_bots: Mapping[str, Any]) -> Data:
     model = [
         _model_of(name, view.game, own_bots) for name in record.bots or [""] * view.game.players
     ]
-    belief = ap.Belief(view, model, floor=0.01, max_hands=view.game._spec.served_rollouts)
-    rollouts = view.game._spec.served_rollouts // 5
+    belief = ap.Belief(view, model, floor=0.01, max_hands=served_rollouts(view.game))
+    rollouts = served_rollouts(view.game) // 5
     search = ap.bot("search", blueprint=model, rollouts=rollouts, hands=10 * rollouts)
     estimates = sorted(search.evaluate(view, ap.Rng(0)), key=lambda found: -found.score)
     made = record.actions[turn] if turn < len(record) else None
@@ -99,4 +100,4 @@ def _model_of(name: str, game: ap.Game, own_bots: Mapping[str, Any]) -> Any:
     if name in own_bots:
         return own_bots[name]
     known = name in ap.BOTS and isinstance(_built_in(name), ap.Bot) and _built_in(name).plays(game)
-    return name if known else game._spec.table_bot
+    return name if known else table_bot(game)

@@ -12,6 +12,7 @@ import airparade as ap
 from airparade.errors import whole_number
 from airparade.games.drawing.scene import Data, move_of, overlays_of, scene_of
 from airparade.records._fields import field
+from airparade.web.defaults import person_seat, served_rollouts, table_bot
 from airparade.web.seating import Seating
 
 MAX_KEPT = 200
@@ -54,7 +55,7 @@ class Choices(NamedTuple):
         if variant := field(form, "variant", str, "").strip():
             options["variant"] = variant
         game = ap.load(field(form, "preset", str, "air-parade"), **options)
-        bots = field(form, "bots", list, []) or [game._spec.table_bot] * (game.players - people)
+        bots = field(form, "bots", list, []) or [table_bot(game)] * (game.players - people)
         offered = [*ap.BOTS, *own_bots]
         if not all(bot in offered for bot in bots):
             raise ap.InvalidOption(f"choose bots from {', '.join(offered)}")
@@ -68,7 +69,7 @@ class Room:
 
     def __init__(self, choices: Data, own_bots: Mapping[str, Any]) -> None:
         game, self.bots, self.policies, seed = Choices.read(choices, own_bots, people=1)
-        self.seating = Seating(game, self.policies, seed, game._spec.person_seat(game))
+        self.seating = Seating(game, self.policies, seed, person_seat(game))
         self.thinking = asyncio.Lock()  # one search at a time for each game
 
     def scene(self) -> Data:
@@ -100,13 +101,13 @@ class Room:
 
     def suggest(self, view: ap.View, rollouts: int | None) -> list[Data]:
         """Every legal move with its expected score, the suggested one first."""
-        usual = view.game._spec.table_bot
+        usual = table_bot(view.game)
         blueprint = [usual if bot in ("search", "ismcts") else bot for bot in self.policies]
         blueprint.insert(
             self.seating.seat, self.bots[0] if set(self.bots) in ({"hat"}, {"expert"}) else usual
         )
         if rollouts is not None:
-            whole_number("rollouts", rollouts, 1, view.game._spec.served_rollouts)
+            whole_number("rollouts", rollouts, 1, served_rollouts(view.game))
         search = ap.bot("search", blueprint=blueprint, rollouts=rollouts)
         estimates = search.evaluate(view, ap.Rng(view.key()))
         return [{**move_of(view, found.action), "score": found.score} for found in estimates]

@@ -13,15 +13,17 @@ from airparade.policy._lineup import Lineup
 from airparade.policy.agent import Agent
 from airparade.policy.seats import Player
 from airparade.records import Record
+from airparade.solver import best_known, shows_optimum
+from airparade.web.defaults import table_bot
 
 BOT_NAMES = ["Terry", "Jen", "Sue", "Ada", "Bo", "Cal", "Dee", "Eli", "Fay", "Gus"]
 BOT_NAMES += ["Hal", "Ivy", "Jo", "Kit", "Lou", "Max", "Nia", "Oz", "Pam"]
 
 
 def optimum_of(state: State) -> str:
-    if not (state.done and state.game._spec.shows_optimum):
+    if not (state.done and shows_optimum(state.game)):
         return ""
-    end, proven = state.game._spec.best_known(state.at_turn(0))
+    end, proven = best_known(state.at_turn(0))
     return f"With all cards known, this deal allowed {'' if proven else 'at least '}{end.score}."
 
 
@@ -35,10 +37,10 @@ class Seating:
         self.seed = int.from_bytes(os.urandom(6), "little") if seed is None else seed
         self.state = game.new(self.seed)
         if not isinstance(bots, list):
-            bots = [bots or game._spec.table_bot] * (game.players - 1)
+            bots = [bots or table_bot(game)] * (game.players - 1)
         if len(bots) != game.players - 1:
             raise InvalidOption(f"name one bot, or {game.players - 1}, not {len(bots)}")
-        everyone = [*bots[:seat], game._spec.table_bot, *bots[seat:]]
+        everyone = [*bots[:seat], table_bot(game), *bots[seat:]]
         self.players: tuple[Player, ...] = Lineup(game, everyone).players
         self.names = BOT_NAMES[: game.players - 1]
         self.names.insert(seat, "You")

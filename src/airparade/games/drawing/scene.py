@@ -24,7 +24,7 @@ def scene_of(table: State | View, names: Sequence[str] | None = None) -> Data:
     return {
         "preset": game.name,
         "title": game._spec.title(game),
-        "drawing": game._spec.drawing,
+        "drawing": game._spec.family,
         "turn": table.turn,
         "player": table.player,
         "seat": table.seat,

@@ -2,7 +2,6 @@
 
 from libc.string cimport memset
 
-from airparade.engine.abi cimport ap_rules_of
 from airparade.engine.bits cimport byte_at, pop_lowest, popcount, u64
 from airparade.engine.parade.cards cimport RANKS, SUITS, count_actions, one_copy
 from airparade.engine.parade.moves cimport end_of_game
@@ -70,9 +69,11 @@ def build(dict options not None, deck, bint nonstandard):
     return (<char*>&rules)[:sizeof(rules)]
 
 
-def set_up(game, setup, seed):
+def set_up(bytes rules not None, setup, seed):
     cdef Parade pos
-    fill(<const Rules*>ap_rules_of(game), &pos, setup, whole_number("seed", seed, 0, MAX_SEED))
+    if len(rules) != sizeof(Rules):
+        raise ValueError("these are no rules")
+    fill(<const Rules*><char*>rules, &pos, setup, whole_number("seed", seed, 0, MAX_SEED))
     return (<char*>&pos)[:sizeof(pos)]
 
 

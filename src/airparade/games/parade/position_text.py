@@ -78,7 +78,7 @@ def _write_byte(byte: int, every_value: str) -> str:
 
 
 def read(notation: ParadeNotation, text: str) -> Setup:
-    fields = read_fields(text, FIELDS + ("last_hint",) * notation.deck.alternating)
+    fields = read_fields(text, (*FIELDS, "last_hint") if notation.deck.alternating else FIELDS)
     if "hands" not in fields:
         raise InvalidPosition("a position needs its hands, such as 'hands: R1 G2 / B1 B5'")
     players = notation.players

@@ -15,7 +15,6 @@ from airparade.games.spec import MAX_TOKENS, Data, HiddenCard, Masks, Options, S
 
 if TYPE_CHECKING:
     from airparade._core import Game, State
-    from airparade._objects.rng import Rng
     from airparade._objects.view import View
     from airparade.games.cards import Card
     from airparade.games.hands import Hands
@@ -90,13 +89,7 @@ class ParadeSpec(Spec):
     option_help = _HELP
     notation = ParadeNotation
     name = "Air Parade"
-    drawing = "parade"
-    usual_bot = rollout_bot = "tips"
-    table_bot = "companion"
-    search_rollouts = 15_000
-    search_hands = 500_000
-    belief_hands = 400_000
-    served_rollouts = 20_000
+    family = "parade"
     first_is_free = True
     score_is_hidden = seats_score_apart = False
     newer_options = _NONSTANDARD_OPTIONS
@@ -135,11 +128,6 @@ class ParadeSpec(Spec):
 
     has_deck = True
 
-    def best_bot(self, game: Game) -> str:
-        if self.newer_options_of(game):
-            return self.usual_bot
-        return "expert" if game.players == 2 and not game.options["empty_hints"] else "hat"
-
     def build_rules(self, options: Options) -> bytes:
         return _rules.build(
             options, deck_of(options), any(options[it] for it in _NONSTANDARD_OPTIONS)
@@ -152,8 +140,8 @@ class ParadeSpec(Spec):
     def longest_game(self, game: Game) -> int:
         return 3 * sum(game.copies) + int(game.options["hints"]) + game.players
 
-    def from_text(self, game: Game, text: str, seed: Any) -> State:
-        return game._at(_rules.set_up(game, position_text.read(game._notation, text), seed))
+    def read_position(self, notation: Any, rules: bytes, text: str, seed: Any) -> bytes:
+        return _rules.set_up(rules, position_text.read(notation, text), seed)
 
     def undealt(self, state: State) -> tuple[Card, ...]:
         return state.deck
@@ -200,12 +188,6 @@ class ParadeSpec(Spec):
             if card is None
         ]
         return sorted(hidden), shown
-
-    def solve(self, start: State, deadline: float, rng: Rng) -> tuple[int, tuple[int, ...], int]:
-        from airparade.games.parade._solver import Solver
-
-        end = start.play_out("random-safe", rng)
-        return Solver(start, deadline).improve(end.score, end.actions[start.turn :])
 
     def draw(self, table: State | View) -> Data:
         return draw(table)

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import math
 from typing import TYPE_CHECKING, Any
 
-from airparade.games.spec import MAX_TOKENS, Data, HiddenCard, Masks, Options, Spec
+from airparade.games.spec import MAX_TOKENS, Data, HiddenCard, Masks, Options, Played, Spec
 from airparade.games.tower import _rules
 from airparade.games.tower.drawing import draw
 from airparade.games.tower.notation import TowerNotation
 
 if TYPE_CHECKING:
     from airparade._core import Game, State
-    from airparade._objects.rng import Rng
     from airparade._objects.view import View
     from airparade.games.cards import Card
     from airparade.games.hands import Hands
@@ -37,15 +35,10 @@ class TowerSpec(Spec):
     option_help = _HELP
     notation = TowerNotation
     name = "Tower"
-    drawing = "tower"
-    usual_bot = rollout_bot = table_bot = "trader"
-    search_rollouts = 400
-    search_hands = 400
-    belief_hands = 20_000
-    served_rollouts = 500
+    family = "tower"
     first_is_free = False
     newer_options = ("rejections",)
-    score_is_hidden = seats_score_apart = shows_optimum = True
+    score_is_hidden = seats_score_apart = True
 
     def build_rules(self, options: Options) -> bytes:
         return _rules.build(options)
@@ -60,11 +53,8 @@ class TowerSpec(Spec):
         events = 3 * players * (players - 1) // 2 + players * hints + players + 1
         return events * (6 * players + 1) * (players + 2)
 
-    def from_text(self, game: Game, text: str, seed: Any) -> State:
-        deck, moves = game._notation.read_position(text)
-        state = game.new(seed, deck)
-        state.apply_all(moves)
-        return state
+    def read_position(self, notation: Any, rules: bytes, text: str, seed: Any) -> Played:
+        return Played(*notation.read_position(text))
 
     def undealt(self, state: State) -> tuple[Card, ...]:
         return state.pocket
@@ -93,25 +83,9 @@ class TowerSpec(Spec):
 
         return Deals(view, masks)
 
-    def solve(self, start: State, deadline: float, rng: Rng) -> tuple[int, tuple[int, ...], int]:
-        from airparade.games.tower.solver import solve_tower
-
-        end, bound = solve_tower(start, deadline)
-        return end.score, end.actions[start.turn :], bound
-
-    def best_known(self, state: State) -> tuple[State, bool]:
-        from airparade.games.tower.solver import solve_tower
-
-        width = 4096 if state.game.players <= 6 else 64
-        end, bound = solve_tower(state, math.inf, width)
-        return end, end.score == bound
-
     def draw(self, table: State | View) -> Data:
         return draw(table)
 
     def facts(self, state: State) -> Data:
         unused = {"cards_played": None, "booms": None}
         return {**unused, "hints": state.hints_left, "scores": state.scores}
-
-    def person_seat(self, game: Game) -> int:
-        return game.players // 2

@@ -13,10 +13,10 @@ from airparade.engine.parade.position cimport Parade, pile, settle_deck
 from airparade.engine.parade.view cimport needed_cards
 from airparade.engine.rules cimport MAX_SUITS, Rules
 from airparade.engine.sets cimport CardSet
-from airparade.games.parade.descent cimport (
+from airparade.solver.descent cimport (
     EVERY_MOVE, GAVE_UP, REACHED, REFUTED, RELAXED, SENSIBLE, Descent, descend,
 )
-from airparade.games.parade.goal cimport complete_goal, find_schedule, within_reach
+from airparade.solver.goal cimport complete_goal, find_schedule, within_reach
 from airparade.native cimport load_state, rules_of
 
 from time import perf_counter

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from airparade.games.tower._beam import MAX_WIDTH, Beam
+from airparade.solver._beam import MAX_WIDTH, Beam
 
 if TYPE_CHECKING:
     from airparade._core import State

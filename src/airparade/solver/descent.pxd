@@ -9,7 +9,7 @@ from airparade.engine.parade.variants cimport whole_hints
 from airparade.engine.parade.view cimport all_copies
 from airparade.engine.rules cimport HINT_RANK, Rules
 from airparade.engine.sets cimport ActionMask, CardSet
-from airparade.games.parade.goal cimport NOT_IN_DECK, Goal, Schedule, within_reach
+from airparade.solver.goal cimport NOT_IN_DECK, Goal, Schedule, within_reach
 
 
 cdef enum Limits:

@@ -1,1 +1,0 @@
-# Lets Cython find the games' own .pxd files.

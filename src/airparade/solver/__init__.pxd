@@ -1,0 +1,1 @@
+# Lets Cython find the solvers' .pxd files.
