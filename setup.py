@@ -11,9 +11,11 @@ from setuptools import Extension, setup
 
 # AIRPARADE_SANITIZE=1 adds AddressSanitizer, UBSan and a check of every position after a move.
 SANITIZE = os.environ.get("AIRPARADE_SANITIZE") == "1"
+# AIRPARADE_QUICK_BUILD=1 does not optimise, for checks of the packaging.
+QUICK = os.environ.get("AIRPARADE_QUICK_BUILD") == "1"
 BUILDING = runpy.run_path("src/airparade/engine/kernels/building.py")
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if SANITIZE else []
-HOT = {"_baseline", "_v3", "_v4", "_tips", "_hat", "_expert"}
+HOT = {"_baseline", "_v3", "_v4", "_tips", "_hat", "_expert", "_partners"}
 # Unrolled whole, the observation of a usual game has only constant shifts.
 UNROLLED = ["--param=max-completely-peeled-insns=4000", "--param=max-peel-branches=400"]
 JOBS = os.cpu_count() or 1
@@ -26,6 +28,8 @@ def extension(source: Path) -> Extension:
     if source.stem in ("_baseline", "_v3") and not SANITIZE:
         flags += UNROLLED
     flags += [*SANITIZERS, "-O1", "-g1", "-DAP_CHECK_POSITIONS=1"] if SANITIZE else ["-g0"]
+    if QUICK:
+        flags.append("-O0")
     return Extension(
         name,
         [source.as_posix()],
@@ -38,7 +42,9 @@ def extension(source: Path) -> Extension:
 
 
 FACTS = runpy.run_path("src/airparade/engine/fact_table.py")["FACTS"]
-runpy.run_path("src/airparade/engine/fact_sources.py")["write_sources"](FACTS, Path("src/airparade"))
+runpy.run_path("src/airparade/engine/fact_sources.py")["write_sources"](
+    FACTS, Path("src/airparade")
+)
 sources = sorted(Path("src").rglob("*.pyx"))
 for kernels in {"v3", "v4"} - set(BUILDING["kernels_built"]()):
     sources.remove(Path(f"src/airparade/engine/kernels/_{kernels}.pyx"))

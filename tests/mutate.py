@@ -1,6 +1,7 @@
-"""Break each end-of-game and token rule in a copy of the core, and see that the tests notice.
+"""Break a rule, the lanes, a belief or a search in a copy, and see that the tests notice.
 
-Run `python tests/mutate.py` with the package installed. Each mutant is compiled, so it is slow.
+Run `python tests/mutate.py [WORD ...]` with the package installed. The words choose mutants by
+name. Most mutants are compiled, so it is slow.
 """
 
 import os
@@ -15,6 +16,8 @@ import airparade as ap
 ROOT = Path(__file__).resolve().parents[1]
 MOVES, TOWER = "parade/moves.pxd", "tower/moves.pxd"
 TABLES, VARIANTS = "parade/tables.pxd", "parade/variants.pxd"
+LANES, VIEW = "parade/lanes.pxd", "parade/view.pxd"
+BELIEF, RACE = "../deduction/candidates.py", "../search/race.py"
 MUTANTS = [
     ("no change, which must pass", MOVES, "return PLAYING", "return PLAYING"),
     ("the last boom ends nothing", MOVES, "unlikely(pos.booms == 0)", "False"),
@@ -42,9 +45,24 @@ MUTANTS = [
     ("Tower's passes never start anew", TOWER, "(pos.passes + 1) * (", "pos.passes + ("),
     ("Tower's seats never go down", TOWER, "up = seats_that_stay_up(rules, pos)", "up = pos.up"),
     ("Tower's hints are free", TOWER, "pos.hints[seat] -= 1", "pass"),
+    ("a misplay is free in lanes", LANES, "games.booms += played & ~scored", "pass"),
+    ("no card scores in lanes", LANES, "games.score -= scored", "pass"),
+    ("a view shows its own cards", VIEW, "out.hands[seat].codes = 0", "pass"),
+    ("a belief ignores moves", BELIEF, "*= np.maximum(chances, self.floor)", "*= 1"),
+    ("a belief ignores its floor", BELIEF, "np.maximum(chances, self.floor)", "chances"),
+    ("a belief reuses a copy", BELIEF, "left -= older == column", "pass"),
+    ("a search drops no move", RACE, "gap + _DROP_AT * error >= 0", "True"),
+    ("a search ignores its margin", RACE, "gain > margin + _SURE_AT * error", "gain > -1"),
+    ("a search follows the worst move", RACE, "np.argmax(self.totals", "np.argmin(self.totals"),
 ]
 KERNELS, RULES = "airparade/engine/kernels/_baseline.pyx", "airparade/games/parade/_rules.pyx"
-TESTS = ("parade_rules", "tower_rules", "variants", "against_reference")
+RULE_TESTS = ("parade_rules", "tower_rules", "variants", "against_reference")
+TESTS = {
+    LANES: ["tests/core/test_lanes.py"],
+    VIEW: ["tests/deduction"],
+    BELIEF: ["tests/deduction", "tests/policies/test_kinds.py"],
+    RACE: ["tests/search"],
+}
 BUILD = """
 import sys
 from Cython.Build import cythonize
@@ -61,6 +79,8 @@ def build_mutant(folder, file, right, wrong):
     rule = package / "engine" / file
     assert rule.read_text().count(right) == 1, right
     rule.write_text(rule.read_text().replace(right, wrong))
+    if rule.suffix == ".py":
+        return
     # The kernels only read the tables: another module fills them.
     source = RULES if file == TABLES else KERNELS
     shutil.copy(ROOT / "src" / source, Path(folder, source))
@@ -72,10 +92,10 @@ def first_failure(file, right, wrong):
     """The test that notices the mutant, or None."""
     with tempfile.TemporaryDirectory() as folder:
         build_mutant(folder, file, right, wrong)
-        tests = [f"tests/core/test_{name}.py" for name in TESTS]
+        tests = TESTS.get(file, [f"tests/core/test_{name}.py" for name in RULE_TESTS])
         env = {**os.environ, "PYTHONPATH": folder, "AIRPARADE_KERNELS": "baseline"}
         env["HYPOTHESIS_PROFILE"] = "verdict"
-        command = [sys.executable, "-m", "pytest", "-xq", "-n0", *tests]
+        command = [sys.executable, "-m", "pytest", "-xq", "-n0", "-m", "", *tests]
         run = subprocess.run(
             command, cwd=ROOT, env=env, capture_output=True, text=True, timeout=300
         )
@@ -88,6 +108,8 @@ def first_failure(file, right, wrong):
 if __name__ == "__main__":
     unexpected = 0
     for name, file, right, wrong in MUTANTS:
+        if sys.argv[1:] and not any(word in name for word in sys.argv[1:]):
+            continue
         failure = first_failure(file, right, wrong)
         print(f"{name}: {failure or 'the tests pass'}", flush=True)
         unexpected += bool(failure) != (right != wrong)

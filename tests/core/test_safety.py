@@ -76,6 +76,7 @@ def test_threads_share_a_batch(eager_switching):
     assert (batch.step([4] * 64)[0] == alone.step([4] * 64)[0]).all()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="the sanitizer holds freed memory back")
 def test_a_million_rounds_do_not_grow_memory():
     script = """

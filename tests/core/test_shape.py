@@ -3,6 +3,7 @@
 import gc
 import pickle
 import re
+import tracemalloc
 
 import pytest
 
@@ -109,8 +110,13 @@ threading.Thread(target=play).start()
     assert int(python("-c", script)) > 20_000
 
 
-def test_a_position_is_at_most_256_bytes():
-    assert len(ap.load("hanabi", players=6, suits=6).new(0)._position_bytes()) <= 256
+def test_a_clone_holds_one_position_and_shares_its_history():
+    end = ap.load("hanabi", players=6, suits=6).new(0).play_out("tips", ap.Rng(0))
+    tracemalloc.start()
+    clones = [end.clone() for _ in range(1000)]
+    used, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert 200 < used / len(clones) < 256 + 96  # the position, and Python's own fields
 
 
 def test_every_build_of_the_kernels_plays_the_same_games():

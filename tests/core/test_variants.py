@@ -19,6 +19,7 @@ def touched(game, about):
     return " ".join(game.cards_in(game.touched_by(game.action(f"hint +1 {about}"))))
 
 
+@pytest.mark.slow
 def test_every_variant_has_the_reference_s_cards_and_hints_and_tips_plays_it():
     assert len(set(ap.variants())) == 2052
     for name in ap.variants()[4:]:

@@ -7,6 +7,8 @@ import pytest
 import airparade as ap
 from airparade.cli import run
 
+pytestmark = pytest.mark.slow
+
 distributed = pytest.importorskip("distributed")
 GAME = ap.load("hanabi", players=3)
 

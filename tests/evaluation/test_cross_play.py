@@ -96,6 +96,7 @@ def test_a_paper_s_table(cli):
     assert len(cli(line).splitlines()) == 6 and len(cli(line + " --json").splitlines()) == 4
 
 
+@pytest.mark.slow
 def test_the_worst_games_and_their_reasons(cli):
     cli("simulate --bot tips --games 200 --worst 3 --record worst.jsonl")
     records = list(ap.read_records("worst.jsonl"))

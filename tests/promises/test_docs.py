@@ -6,7 +6,7 @@ import pytest
 
 import airparade as ap
 from airparade.cli import commands
-from support import ROOT
+from support import DATA, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -51,3 +51,12 @@ def layout_table(name, counts):
 def test_the_observation_tables_are_the_layout_s(name, counts):
     table = layout_table(name, counts)
     assert table in (ROOT / "docs" / "learning.md").read_text("utf-8"), f"paste this in:\n{table}"
+
+
+def test_the_manual_describes_every_native_name():
+    from airparade.engine.fact_table import FACTS
+
+    listed = (DATA / "public-names.txt").read_text().split()
+    names = {name.removeprefix("cython:") for name in listed if name.startswith("cython:")}
+    described = set(re.findall(r"`(\w+)", (ROOT / "docs" / "native.md").read_text("utf-8")))
+    assert names - described - {fact.name for fact in FACTS} == set()

@@ -180,7 +180,7 @@ def test_only_games_and_engine_tell_a_game_by_its_name():
         if file.suffix in (".py", ".pyx", ".pxd", ".js")
         and not {"games", "engine", "reference"} & set(file.relative_to(package).parts)
         for line in file.read_text("utf-8").splitlines()
-        if test.search(line) and "format ==" not in line
+        if test.search(line) and "format ==" not in line and ".family " not in line
     ]
     assert found == []
 

@@ -32,6 +32,7 @@ def test_damaged_input_is_refused_or_plays(reader, data):
     feed(reader, game, good)
 
 
+@pytest.mark.slow
 @many
 @given(
     st.sampled_from([one[2] for one in SAMPLES if one[0] == "records" and b"{" in one[2]]),

@@ -152,6 +152,7 @@ def test_limits_and_damage(text, message):
         read(text)
 
 
+@pytest.mark.slow
 def test_memory_stays_flat(tmp_path):
     ap.simulate(ap.load(), "random", 6000, record=tmp_path / "games.jsonl")
     tracemalloc.start()

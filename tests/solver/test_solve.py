@@ -40,6 +40,7 @@ def brute_force(model, known):
     return known[key]
 
 
+@pytest.mark.slow
 @given(mid_games(parade_settings(2, 3, 3, 3, always=("suits", "hand_size", "players", "hints"))))
 def test_parade_matches_brute_force(twins):
     state, model = twins
@@ -72,6 +73,7 @@ def tower_brute_force(state, known):
     return known[key]
 
 
+@pytest.mark.slow
 @given(mid_games(tower_settings(4, 1)), st.integers(0, 2))
 def test_tower_matches_brute_force(twins, passes):
     state = twins[0]

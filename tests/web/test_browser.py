@@ -10,6 +10,8 @@ import pytest
 import airparade as ap
 from support import DATA, finished
 
+pytestmark = pytest.mark.slow
+
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 844}

@@ -4,6 +4,8 @@ import airparade as ap
 from airparade.web.seating import Seating
 from support.newcomer import newcomer
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("name", "games", "least"), [("air-parade", 4000, 21.5), ("hanabi", 300, 21.3)]

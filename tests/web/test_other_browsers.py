@@ -9,6 +9,8 @@ webdriver = pytest.importorskip("selenium.webdriver")
 
 from selenium.webdriver.support.ui import WebDriverWait  # noqa: E402
 
+pytestmark = pytest.mark.slow
+
 
 def program(*names):
     return next(filter(None, map(shutil.which, names)), None) or pytest.skip(f"no {names[0]}")
