@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-ROUNDS, SECONDS = 9, 0.08
+ROUNDS, SECONDS = 21, 0.03
 WORKER = """
 import sys
 from airparade.bench import timing, work
@@ -36,6 +36,8 @@ FOR_EACH_TABLE = {
     "random": "core_games('hanabi', {})",
     "random-safe": "core_games('hanabi', {}, bot='random-safe', games=50_000)",
     "tips": "core_games('hanabi', {}, bot='tips', games=1000)",
+    "expert": "core_games('hanabi', {}, bot='expert', games=500)",
+    "piers": "core_games('hanabi', {}, bot='piers', games=2000)",
     "hat": "core_games('hanabi', {}, bot='hat', games=300)",
     "Python loop": "python_loop({})",
     "random_action loop": "random_action_loop({})",
