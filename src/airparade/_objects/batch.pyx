@@ -24,8 +24,6 @@ from airparade.engine.rules cimport (
 from airparade.engine.sets cimport ActionMask
 from airparade.engine.threads cimport run_shares
 
-import threading
-
 import numpy as np
 
 from airparade._objects.pickles import fields_of, packed as pack, unpacked, versioned
@@ -110,8 +108,7 @@ cdef class Batch:
     cdef char* positions
     cdef u64 seed
     cdef bint started
-    cdef object lock
-    cdef int process
+    cdef Guard guard
     cdef dict outputs, own     # `own` has the arrays that `steps` points into
     # Row s % len(trail) has the actions of step s, back to the oldest game's deal. With the
     # seeds, that is each game's whole history.
@@ -128,8 +125,7 @@ cdef class Batch:
         self.shuffle_suits = shuffle_suits
         if shuffle_suits:
             game.suit_permutation(range(game.rules.suits))
-        self.lock = threading.Lock()
-        self.process = getpid()
+        self.guard = Guard("Batch")
         self.outputs = {}
         self.own = {}
         self.own["positions"] = aligned_rows(self.size, game.rules.position_size)
@@ -172,13 +168,6 @@ cdef class Batch:
         with nogil:
             run_shares(run_share, &work, self.threads)
 
-    cdef object own_lock(self):
-        if self.process != getpid():
-            # The thread that held the lock is not in this process, and never gives it back.
-            if self.lock.locked():
-                raise AirParadeError("another thread was using this Batch when the process forked")
-            self.process = getpid()
-        return self.lock
 
     cdef int check_started(self) except -1:
         if not self.started:
@@ -208,7 +197,8 @@ cdef class Batch:
         cdef u64 number = self.seed if seed is None else read_seed(seed)
         cdef bint afresh
         cdef Py_ssize_t index
-        with self.own_lock():
+        with self.guard:
+            self.guard.begin_change()
             outputs = self.observed(obs, mask)
             check_apart(outputs, ("obs", "mask"))
             afresh = seed is not None or not self.started
@@ -233,7 +223,8 @@ cdef class Batch:
         """
         given = integers(actions, "actions", self.size)
         cdef Py_ssize_t illegal
-        with self.own_lock():
+        with self.guard:
+            self.guard.begin_change()
             self.check_started()
             obs, mask = self.observed(obs, mask)
             reward = self.output(reward, "reward", cnp.NPY_FLOAT32, (self.size,))
@@ -261,7 +252,7 @@ cdef class Batch:
 
     def states(self):
         """A copy of the games in progress as States, in the true suits."""
-        with self.own_lock():
+        with self.guard:
             self.check_started()
             oldest = self.own["dealt_at"].min()
             return states_in(self.game, self.own["positions"].copy(), past_of_deals(
@@ -269,7 +260,7 @@ cdef class Batch:
                 self.trail_since(oldest)))
 
     cdef object snapshot(self, str name):
-        with self.own_lock():
+        with self.guard:
             return self.own[name].copy()
 
     @property
@@ -304,7 +295,7 @@ cdef class Batch:
         cdef int seat
         cdef u64 seed
         result = np.zeros((self.size, rules.observation_size), np.uint8)
-        with self.own_lock():
+        with self.guard:
             if self.started:
                 for index in range(self.size):
                     if self.steps.final_scores[index] < 0:
@@ -355,7 +346,7 @@ cdef class Batch:
 
     def __reduce__(self):
         games = None
-        with self.own_lock():
+        with self.guard:
             if self.started:
                 own = self.own
                 oldest = self.oldest_deal()

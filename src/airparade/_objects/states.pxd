@@ -16,7 +16,7 @@ cdef class States:
     cdef char* positions
     cdef Past past
     cdef bint past_is_open     # it is this object's alone, and takes further steps
-    cdef object lock
+    cdef Guard guard
 
     cdef void* at(self, Py_ssize_t index) noexcept nogil
     cdef PositionBase state_at(self, Py_ssize_t index)

@@ -18,7 +18,6 @@ from airparade.engine.rng cimport Random, rng_next
 from airparade.engine.rules cimport NO_ACTION, NO_CARD, PLAYING, Rules, copy_position
 
 import itertools
-import threading
 
 import numpy as np
 
@@ -50,11 +49,10 @@ cdef States new_states(Ruleset game, Py_ssize_t size, Past past):
     return states_in(game, byte_rows(size, game.rules.position_size), past)
 
 
-cdef object lock_of(States states):
-    """The lock, since the positions are read and written without the GIL."""
+cdef object guard_of(States states):
     if states.block is None:
         raise TypeError("a States cannot be built by hand: use States.new or States.of")
-    return states.lock
+    return states.guard
 
 
 cdef object floats(object out, int usual, tuple shape):
@@ -86,10 +84,10 @@ cdef class States:
     """
 
     def __cinit__(self):
-        self.lock = threading.Lock()
+        self.guard = Guard("States")
 
     def __init__(self, *args, **kwargs):
-        lock_of(self)
+        guard_of(self)
 
     @staticmethod
     def new(Ruleset game not None, seeds):
@@ -180,7 +178,7 @@ cdef class States:
         outside = (chosen < -self.size) | (chosen >= self.size)
         if outside.any():
             raise AirParadeError(f"there is no position {chosen[outside][0]} among {self.size}")
-        with lock_of(self):
+        with guard_of(self):
             nodes = self.shared_past().settle()
             return states_in(self.game, self.block.take(chosen, axis=0),
                              known_past([nodes[index] for index in chosen.tolist()]))
@@ -188,20 +186,20 @@ cdef class States:
     @property
     def player(self):
         """The seat to move in each position."""
-        with lock_of(self):
+        with guard_of(self):
             return self.seats_of(None).astype(np.int32)
 
     @property
     def done(self):
         """Whether each game is over."""
-        with lock_of(self):
+        with guard_of(self):
             return self.block[:, 1] != PLAYING
 
     @property
     def score(self):
         """Each game's score, if it stopped now."""
         cdef Py_ssize_t index
-        with lock_of(self):
+        with guard_of(self):
             result = np.empty(self.size, np.int32)
             for index in range(self.size):
                 (<int32_t*>data_of(result))[index] = self.rules.call.score(
@@ -212,7 +210,7 @@ cdef class States:
     def scores(self):
         """Tower's points, as an array [n, seat]."""
         cdef Py_ssize_t index
-        with lock_of(self):
+        with guard_of(self):
             if not self.game._spec.seats_score_apart:
                 raise NotInGame(f"scores has no meaning in {self.game._spec.name}")
             result = np.zeros((self.size, self.rules.players), np.longlong)
@@ -226,7 +224,7 @@ cdef class States:
     def hands(self):
         """The identities, as a uint8 array [n, seat, slot], with 255 for no card."""
         cdef u8* cards
-        with lock_of(self):
+        with guard_of(self):
             result = np.empty((self.size, self.rules.players, self.rules.hand_size), np.uint8)
             cards = <u8*>data_of(result)
             with nogil:
@@ -237,7 +235,7 @@ cdef class States:
         """Each position's `key`, as uint64."""
         cdef Py_ssize_t index
         cdef u64* keys
-        with lock_of(self):
+        with guard_of(self):
             out = written_array(out, "out", cnp.NPY_UINT64, (self.size,))
             keys = <u64*>data_of(out)
             with nogil:
@@ -249,7 +247,7 @@ cdef class States:
     def legal_masks(self, out=None):
         """A bool array [n, action], all false where the game is over."""
         cdef u8* flags
-        with lock_of(self):
+        with guard_of(self):
             out = written_array(out, "out", cnp.NPY_BOOL, (self.size, self.rules.num_actions))
             flags = <u8*>data_of(out)
             with nogil:
@@ -260,7 +258,7 @@ cdef class States:
         """What a seat knows, as a uint8 array [n, observation]."""
         cdef u8* bits
         cdef const u8* viewers
-        with lock_of(self):
+        with guard_of(self):
             seats = self.seats_of(seat)
             out = written_array(
                 out, "out", cnp.NPY_UINT8, (self.size, self.rules.observation_size))
@@ -280,7 +278,7 @@ cdef class States:
         cdef bint by_all = public
         cdef float* shares
         cdef const u8* viewers
-        with lock_of(self):
+        with guard_of(self):
             seats = self.seats_of(seat)
             result, out = floats(
                 out, cnp.NPY_FLOAT32, (self.size, self.rules.hand_size, self.rules.identities))
@@ -326,7 +324,7 @@ cdef class States:
         cdef States fresh
         cdef const u8* viewers
         cdef int result = AP_SAMPLED
-        with lock_of(self):
+        with guard_of(self):
             seats = self.seats_of(seat)
             viewers = <u8*>data_of(seats)
             fresh = new_states(self.game, self.size, self.shared_past())
@@ -364,9 +362,9 @@ cdef class States:
         cdef const Kernels* kernels
         cdef u8* checked
         cdef int64_t row
-        with lock_of(self):
+        given = integers(actions, "actions", self.size)
+        with guard_of(self):
             kernels = kernels_of(self.rules)
-            given = integers(actions, "actions", self.size)
             step = byte_rows(self.size, 1)
             checked = <u8*>data_of(step)
             row = kernels.check_rows(
@@ -375,6 +373,7 @@ cdef class States:
                 reason = self.game._notation.illegal(self.state_at(row), int(given[row]))
                 raise IllegalAction(f"row {row}: {reason}; no game has moved")
             cards = None if draw is None else self.draws_of(draw, checked)
+            self.guard.begin_change()
             if not self.past_is_open:
                 self.past = past_from(self.game, self.past, self.block.copy())
                 self.past_is_open = True
@@ -389,7 +388,7 @@ cdef class States:
     def rollout(self, policy, Rng rng not None):
         """The scores of copies that a policy, or one for each seat, has played to the end."""
         cdef Random stream = rng.stream
-        lock_of(self)
+        guard_of(self)
         scores = self.game.lineup(policy)._playouts(self, rng_next(&stream)).roll_out()
         rng.stream = stream
         return scores
@@ -397,7 +396,7 @@ cdef class States:
     def choose(self, policy, Rng rng not None, out=None):
         """Each mover's action, as int64, without making it; -1 where the game is over."""
         cdef Random stream = rng.stream
-        lock_of(self)
+        guard_of(self)
         out = written_array(out, "out", cnp.NPY_INT64, (self.size,))
         actions = self.game.lineup(policy)._playouts(self, rng_next(&stream)).choose()
         out[...] = actions
@@ -410,7 +409,7 @@ cdef class States:
 
         A policy that gives no chances is asked once, with `Rng(0)`, and its move gets them all.
         """
-        lock_of(self)
+        guard_of(self)
         out = floats(out, cnp.NPY_FLOAT64, (self.size, self.rules.num_actions))[1]
         out[...] = self.game.lineup(policy)._playouts(self, 0, stride=0).probabilities()
         return out
@@ -418,11 +417,12 @@ cdef class States:
     def play(self, policy, Rng rng not None, moves=None):
         """Let a policy make so many moves in each game, in place; by default, all that are left."""
         cdef Random stream = rng.stream
-        lock_of(self)
+        guard_of(self)
         games = self.game.lineup(policy)._playouts(self, rng_next(&stream), keep_history=True)
         games.play(moves)
         cdef States after = games.states()
-        with self.lock:
+        with self.guard:
+            self.guard.begin_change()
             self.block[...] = after.block
             self.past = after.past
             self.past_is_open = False
@@ -437,11 +437,11 @@ cdef class States:
     def __getitem__(self, index):
         if isinstance(index, slice):
             return self.take(np.arange(self.size)[index])
-        with lock_of(self):
+        with guard_of(self):
             return self.state_at(range(self.size)[index])
 
     def __copy__(self):
-        with lock_of(self):
+        with guard_of(self):
             return states_in(self.game, self.block.copy(), self.shared_past())
 
     def __deepcopy__(self, memo):

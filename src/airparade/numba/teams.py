@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from typing import Any
 
@@ -47,6 +48,9 @@ _probabilities = caller("probabilities")
 _scratch = stack_words(MOVE.itemsize // 8)
 _lineups: dict[tuple[Any, ...], tuple[int, Lineup]] = {}  # kept for good: code may hold a number
 _lock = threading.Lock()
+os.register_at_fork(
+    before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+)
 
 
 def team_of(game: Game, policy: Any) -> int:
