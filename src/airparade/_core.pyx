@@ -1,7 +1,6 @@
 """Game and State: they check their arguments, then call the engine."""
 
 cimport cython
-from cpython.exc cimport PyErr_CheckSignals
 from libc.string cimport memcmp
 
 from airparade._objects.args cimport checked_int, read_seed, small_integer
@@ -12,6 +11,7 @@ from airparade._objects.names cimport find_text
 from airparade._objects.rng cimport Rng
 from airparade._objects.ruleset cimport Ruleset
 from airparade._objects.view cimport View, view_at
+from airparade._threads cimport check_stop
 from airparade.engine.abi cimport ap_position
 from airparade.engine.bits cimport has, pop_lowest, u8, u64
 from airparade.engine.kernels.table cimport Kernels, kernels_of
@@ -142,7 +142,7 @@ cdef u64 count_sequences(const Rules* rules, const void* pos, int depth) except?
     cdef ap_position after
     cdef ActionMask legal = rules.call.legal_mask(rules, pos)
     cdef u64 total = 0
-    PyErr_CheckSignals()
+    check_stop()
     if depth <= 4:
         with nogil:
             total = kernels_of(rules).perft(rules, pos, depth)

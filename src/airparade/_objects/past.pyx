@@ -6,6 +6,7 @@ from libc.stdint cimport int64_t
 from airparade._objects.arrays cimport data_of
 from airparade._objects.chain cimport Node, new_node
 from airparade._objects.ruleset cimport Ruleset
+from airparade._threads cimport poll_stop
 from airparade.engine.abi cimport ap_position
 from airparade.engine.bits cimport u8, u64
 from airparade.engine.kernels.table cimport kernels_of
@@ -52,6 +53,7 @@ cdef class Past:
                 node = new_node(node)
                 kernels_of(rules).apply_and_record(rules, &pos, action, &node.move)
             nodes[index] = node
+            poll_stop()
         self.nodes = nodes
         self.earlier = self.starts = self.seeds = self.actions = self.draws = None
         return nodes

@@ -1,8 +1,9 @@
 cimport cython
 
+from airparade._objects.base cimport PositionBase
+from airparade._objects.guard cimport Guard
 from airparade._objects.past cimport Past
 from airparade._objects.ruleset cimport Ruleset
-from airparade._objects.base cimport PositionBase
 from airparade.engine.bits cimport u8
 from airparade.engine.rules cimport Rules
 
@@ -19,6 +20,7 @@ cdef class States:
     cdef Guard guard
 
     cdef void* at(self, Py_ssize_t index) noexcept nogil
+    cdef Py_ssize_t rows_from(self, Py_ssize_t start) noexcept nogil
     cdef PositionBase state_at(self, Py_ssize_t index)
     cdef object seats_of(self, object seat)
     cdef object draws_of(self, object draw, const u8* actions)

@@ -10,6 +10,7 @@ from airparade._objects.base cimport PositionBase, check_sampled, state_of
 from airparade._objects.past cimport Past, known_past, past_from
 from airparade._objects.rng cimport Rng
 from airparade._objects.ruleset cimport Ruleset
+from airparade._threads cimport poll_stop
 from airparade.engine.abi cimport AP_SAMPLED, ap_position
 from airparade.engine.bits cimport EXACT_IN_A_DOUBLE, u8, u64
 from airparade.engine.kernels.table cimport Kernels, kernels_of
@@ -27,6 +28,7 @@ from airparade.errors import AirParadeError, IllegalAction, NotInGame
 cnp.import_array()
 
 MAX_STATES = 1 << 22
+cdef Py_ssize_t ROWS_AT_ONCE = 4096    # between which Ctrl-C is heard
 
 
 cdef Py_ssize_t states_count(object count) except -1:
@@ -100,6 +102,7 @@ cdef class States:
         listed = seeds.tolist() if isinstance(seeds, np.ndarray) else list(seeds)
         for index in range(size):
             game.rules.call.new_game(&game.rules, states.at(index), read_seed(listed[index]))
+            poll_stop()
         return states
 
     @staticmethod
@@ -118,10 +121,14 @@ cdef class States:
             state = state_of(game, listed[index], f"item {index}")
             copy_position(many.rules, many.at(index), state.pos)
             nodes.append(state.last)
+            poll_stop()
         return many
 
     cdef void* at(self, Py_ssize_t index) noexcept nogil:
         return self.positions + index * self.rules.position_size
+
+    cdef Py_ssize_t rows_from(self, Py_ssize_t start) noexcept nogil:
+        return min(self.size - start, ROWS_AT_ONCE)
 
     cdef PositionBase state_at(self, Py_ssize_t index):
         cdef PositionBase state = self.game.blank_state()
@@ -242,6 +249,7 @@ cdef class States:
                 for index in range(self.size):
                     keys[index] = self.rules.call.loose_key(
                         self.rules, self.at(index), deck_order, knowledge)
+                    poll_stop()
         return out
 
     def legal_masks(self, out=None):
@@ -256,6 +264,7 @@ cdef class States:
 
     def observations(self, seat=None, out=None):
         """What a seat knows, as a uint8 array [n, observation]."""
+        cdef Py_ssize_t start = 0
         cdef u8* bits
         cdef const u8* viewers
         with guard_of(self):
@@ -265,8 +274,12 @@ cdef class States:
             bits = <u8*>data_of(out)
             viewers = <u8*>data_of(seats)
             with nogil:
-                kernels_of(self.rules).observe_rows(
-                    self.rules, self.positions, NULL, viewers, self.size, bits)
+                while start < self.size:
+                    kernels_of(self.rules).observe_rows(
+                        self.rules, self.at(start), NULL, viewers + start, self.rows_from(start),
+                        bits + start * self.rules.observation_size)
+                    start += ROWS_AT_ONCE
+                    poll_stop()
         return out
 
     def v0(self, seat=None, out=None, *, public=False):
@@ -276,6 +289,7 @@ cdef class States:
         With `public`, the copies are those that not every seat has seen, as in JaxMARL.
         """
         cdef bint by_all = public
+        cdef Py_ssize_t start = 0
         cdef float* shares
         cdef const u8* viewers
         with guard_of(self):
@@ -285,8 +299,12 @@ cdef class States:
             shares = <float*>data_of(result)
             viewers = <u8*>data_of(seats)
             with nogil:
-                kernels_of(self.rules).v0_rows(
-                    self.rules, self.positions, viewers, self.size, by_all, shares)
+                while start < self.size:
+                    kernels_of(self.rules).v0_rows(
+                        self.rules, self.at(start), viewers + start, self.rows_from(start), by_all,
+                        shares + start * self.rules.hand_size * self.rules.identities)
+                    start += ROWS_AT_ONCE
+                    poll_stop()
         if result is not out:
             out[...] = result
         return out
@@ -312,6 +330,7 @@ cdef class States:
                 for at in range(width):
                     row[at] /= hands
                 row += width
+                poll_stop()
                 if not 0 < hands < EXACT_IN_A_DOUBLE:
                     with gil:
                         result[index] = twin.state_at(index).view(viewers[index]).marginals()
@@ -321,6 +340,7 @@ cdef class States:
     def resample(self, Rng rng not None, seat=None):
         """A new States in which all that the seat cannot see is drawn anew, exactly uniform."""
         cdef Random stream = rng.stream
+        cdef Py_ssize_t index
         cdef States fresh
         cdef const u8* viewers
         cdef int result = AP_SAMPLED
@@ -329,8 +349,12 @@ cdef class States:
             viewers = <u8*>data_of(seats)
             fresh = new_states(self.game, self.size, self.shared_past())
             with nogil:
-                result = kernels_of(self.rules).resample_rows(
-                    self.rules, self.positions, viewers, self.size, &stream, fresh.positions)
+                for index in range(self.size):
+                    result = kernels_of(self.rules).resample_rows(
+                        self.rules, self.at(index), viewers + index, 1, &stream, fresh.at(index))
+                    if result != AP_SAMPLED:
+                        break
+                    poll_stop()
         check_sampled(result)
         rng.stream = stream
         return fresh
@@ -345,6 +369,7 @@ cdef class States:
             raise AirParadeError(f"draw must have shape ({self.size},), not {np.shape(draw)}")
         cards = np.full(self.size, NO_CARD, np.uint8)
         for row in range(self.size):
+            poll_stop()
             if actions[row] != NO_ACTION and draw[row] not in (None, -1, NO_CARD):
                 copy_position(self.rules, state.pos, self.at(row))
                 try:
@@ -437,6 +462,7 @@ cdef class States:
     def __getitem__(self, index):
         if isinstance(index, slice):
             return self.take(np.arange(self.size)[index])
+        poll_stop()    # `list(states)` runs no Python code, which would hear Ctrl-C
         with guard_of(self):
             return self.state_at(range(self.size)[index])
 

@@ -2,7 +2,6 @@
 
 cimport cython
 cimport numpy as cnp
-from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t
 
 from airparade._objects.args cimport checked_int, read_seed
@@ -13,12 +12,13 @@ from airparade._objects.past cimport known_past
 from airparade._objects.rng cimport Rng
 from airparade._objects.ruleset cimport Ruleset
 from airparade._objects.states cimport States, new_states, states_count
+from airparade._threads cimport check_stop, poll_stop
 from airparade.engine.abi cimport AP_NO_HAND_FITS, AP_SAMPLED
 from airparade.engine.bits cimport EXACT_IN_A_DOUBLE, bit, u8, u64
 from airparade.engine.kernels.table cimport Kernels, kernels_of
 from airparade.engine.rng cimport Random
 from airparade.engine.rules cimport (
-    EVERYONE, MAX_IDENTITIES, MAX_SLOTS, NO_CARD, Move, Rules, Turn, copy_position,
+    EVERYONE, MAX_IDENTITIES, MAX_SLOTS, NO_CARD, TOWER, Move, Rules, Turn, copy_position,
 )
 from airparade.engine.sets cimport IdentitySet
 
@@ -30,7 +30,9 @@ cnp.import_array()
 
 MAX_SAMPLES = 100_000_000
 ANY_CARD = (1 << MAX_IDENTITIES) - 1
-cdef size_t HANDS_AT_ONCE = 4096     # between which Ctrl-C is heard
+# Hands between which Ctrl-C is heard.
+cdef size_t HANDS_AT_ONCE = 4096
+cdef size_t TOWER_HANDS_AT_ONCE = 8
 
 
 cdef View view_at(Ruleset game, const void* pos, Node last, int seat):
@@ -247,7 +249,10 @@ cdef class View(PositionBase):
         cdef States states = new_states(self.ruleset, count, known_past([self.last] * count))
         with nogil:
             for index in range(count):
-                result = result or sample_into(self, &narrowed, &stream, states.at(index))
+                result = sample_into(self, &narrowed, &stream, states.at(index))
+                if result != AP_SAMPLED:
+                    break
+                poll_stop()
         check_sampled(result)
         rng.stream = stream
         return states
@@ -279,6 +284,7 @@ cdef class View(PositionBase):
                     self.rules, self.pos, &stream, masks, states.at(row))
                 if result != AP_SAMPLED:
                     break
+                poll_stop()
         if result == AP_NO_HAND_FITS:
             raise NoHandFits(f"row {row} of hands, {given[row].tolist()}, does not fit this view")
         check_sampled(result)
@@ -316,6 +322,7 @@ cdef class View(PositionBase):
                     raise NoHandFits("these cards are not among the unseen ones")
                 for step in range(steps):
                     kernels.undo(rules, states.at(row), &moves[step])
+                poll_stop()
         return states
 
     def sample_hands(self, n, Rng rng not None, out=None, masks=None):
@@ -329,9 +336,10 @@ cdef class View(PositionBase):
         out = written_array(out, "out", cnp.NPY_UINT8, (count, slots))
         cdef u8* identities = <u8*>cnp.PyArray_DATA(out)
         cdef Random stream = rng.stream
+        cdef size_t at_once = TOWER_HANDS_AT_ONCE if self.rules.kind == TOWER else HANDS_AT_ONCE
         cdef int result
         while True:
-            part = min(count - done, HANDS_AT_ONCE)
+            part = min(count - done, at_once)
             with nogil:
                 result = kernels_of(self.rules).sample_hands(
                     self.rules, narrowed.seen, &stream, narrowed.masks, part,
@@ -340,7 +348,7 @@ cdef class View(PositionBase):
             done += part
             if done == count:
                 break
-            PyErr_CheckSignals()
+            check_stop()
         rng.stream = stream
         return out
 

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from airparade._objects.rng import Rng
+from airparade._threads import raise_if_stopped
 from airparade.deduction._branch import branch
 
 if TYPE_CHECKING:
@@ -154,6 +155,7 @@ class Weigher(NamedTuple):
             return found._replace(memories=None, turn=stop)
         parts = []
         for first in range(0, size, ROWS_AT_ONCE):
+            raise_if_stopped()
             part = slice(first, first + ROWS_AT_ONCE)
             memories = found.memories and [it if it is None else it[part] for it in found.memories]
             states = found.states(view, part, 0, found.turn)

@@ -41,16 +41,24 @@ static inline void ap_run_shares(ap_work work, void *context, size_t count) {
     ap_run_range(&all);
 }
 
-static inline double ap_seconds_now(void) {
+#ifdef CLOCK_MONOTONIC_COARSE /* which is read in a few nanoseconds */
+#define AP_QUICK_CLOCK CLOCK_MONOTONIC_COARSE
+#else
+#define AP_QUICK_CLOCK CLOCK_MONOTONIC
+#endif
+
+static inline double ap_seconds_by(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return now.tv_sec + 1e-9 * now.tv_nsec;
 }
+
+static inline double ap_seconds_now(void) { return ap_seconds_by(CLOCK_MONOTONIC); }
 
 /* Whether this thread should look for Ctrl-C again. */
 static inline int ap_is_time_to_poll(void) {
     static __thread double next_poll;
-    double now = ap_seconds_now();
+    double now = ap_seconds_by(AP_QUICK_CLOCK);
     if (now < next_poll) return 0;
     next_poll = now + AP_SECONDS_BETWEEN_POLLS;
     return 1;

@@ -7,7 +7,7 @@ from libc.string cimport memset
 from airparade._objects.arrays cimport byte_rows, data_of
 from airparade._objects.chain cimport Node, new_node
 from airparade._objects.ruleset cimport Ruleset
-from airparade._threads cimport poll_now_and_then, poll_stop
+from airparade._threads cimport poll_stop
 from airparade.engine.bits cimport bit, has, lowest_index, u64
 from airparade.engine.chances cimport drawn
 from airparade.engine.kernels.table cimport kernels_of
@@ -35,21 +35,22 @@ cdef long long play_game(const Team* team, char* memory, void* pos, Random* rng,
     """Make up to `most` moves, and count them. Unless it is None, `histories[index]` gets them."""
     cdef Move moves[MOVES_AT_ONCE]
     cdef long long total = 0
-    cdef int made = MOVES_AT_ONCE
+    # A move in Tower may sample dozens of tangled deals.
+    cdef long long at_once = MOVES_AT_ONCE if team.rules.kind == PARADE else 1
+    cdef int made = at_once
     cdef int refused = 0
     if team.uniform and most >= TO_THE_END and histories is None:
         return team.rules.call.play_out(team, memory, pos, rng)
-    while made == MOVES_AT_ONCE:
+    while made == at_once:
         made = kernels_of(team.rules).play_moves(
-            team, memory, pos, rng, min(most - total, <long long>MOVES_AT_ONCE), moves, &refused)
+            team, memory, pos, rng, min(most - total, at_once), moves, &refused)
         if made < 0:
             refuse_choice(pos, refused)
         total += made
         if histories is not None:
             with gil:
                 histories[index] = with_moves(histories[index], moves, made)
-        if made == MOVES_AT_ONCE:
-            poll_stop()
+        poll_stop()
     return total
 
 
@@ -105,7 +106,6 @@ cdef int play_deals(const Team* team, Run* run) except -1:
             run.scores[index] = kernels_of(rules).tally(rules, &pos, run.seat_totals)
             run.endings[index] = (<Turn*>&pos).end
             seed += run.stride
-            poll_stop()
     return 0
 
 
@@ -227,7 +227,7 @@ cdef class CompiledDriver(Driver):
                         team, memory + index * team.memory_size, position_in(games, index),
                         &games.moves[index]) < 0:
                     refuse_choice(NULL, POLICY_FAILED)
-                poll_now_and_then(index)
+                poll_stop()
         return 0
 
     cdef bint recall_alone(self, Playouts games, list histories) except -1:
@@ -266,7 +266,7 @@ cdef class CompiledDriver(Driver):
                     games.turns[index] += play_game(
                         team, memory + index * team.memory_size, position_in(games, index),
                         &games.streams[index], most, histories, index)
-                poll_now_and_then(index)
+                poll_stop()
         return True
 
     cdef object roll_out_alone(self, Playouts games):
@@ -297,7 +297,7 @@ cdef int decide_each(const Team* team, char* memory, Playouts games, u64 seats, 
             if not is_among(legal_in(games, index), action):
                 refuse_choice(position_in(games, index), action)
             games.actions[index] = action
-        poll_now_and_then(index)
+        poll_stop()
     return 0
 
 
@@ -333,7 +333,7 @@ cdef int weigh_each(const Team* team, char* memory, Playouts games, u64 seats,
                             &games.streams[index], wanted, asked.trials, chances, &refused) < 0:
                 refuse_choice(&seen, refused)
             answer(asked, games, index, chances, 1)
-        poll_now_and_then(index)
+        poll_stop()
     return 0
 
 

@@ -7,7 +7,7 @@ from airparade._objects.args cimport small_integer
 from airparade._objects.base cimport PositionBase, move_object
 from airparade._objects.ruleset cimport Ruleset
 from airparade._objects.view cimport view_at
-from airparade._threads cimport check_stop, poll_now_and_then
+from airparade._threads cimport check_stop, poll_stop
 from airparade.engine.bits cimport has, popcount, u64
 from airparade.engine.rules cimport MAX_ACTIONS, NO_ACTION, copy_position
 from airparade.engine.sets cimport is_among
@@ -66,7 +66,7 @@ cdef class PythonDriver(Driver):
                 if starts and agent is not None:
                     agent.start(view_in(games, index, seat))
                 agents.append(agent)
-            poll_now_and_then(index)
+            poll_stop()
         return self.keep(agents, games.size, games.rules.players)
 
     cdef int adopt(self, object memory) except -1:
@@ -107,7 +107,7 @@ cdef class PythonDriver(Driver):
         for index in range(start, stop):
             if has(self.seats, mover_in(games, index)):
                 games.actions[index] = self.ask(games, index, mover_in(games, index))
-            poll_now_and_then(index - start)
+            poll_stop()
         return 0
 
     cdef int weigh(self, Playouts games, const Question* asked) except -1:

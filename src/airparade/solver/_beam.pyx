@@ -5,10 +5,10 @@ Every trade adds to the cards that seats have held, so equal positions meet at e
 """
 
 cimport cython
-from cpython.exc cimport PyErr_CheckSignals
 from libc.stdlib cimport calloc, free, qsort
 from libc.string cimport memset
 
+from airparade._threads cimport check_stop
 from airparade.engine.bits cimport has, scramble, u8, u32, u64
 from airparade.engine.rules cimport MAX_CARDS, MAX_TYPES, Rules
 from airparade.engine.tower.moves cimport swap_cards
@@ -211,7 +211,7 @@ cdef class Beam:
                 with nogil:
                     for parent in range(first, min(first + 1024, size)):
                         self.expand(parent)
-                PyErr_CheckSignals()
+                check_stop()
             with nogil:
                 self.cut()
                 best = self.advance()

@@ -5,19 +5,19 @@ hard one. Failures are remembered by 56-bit keys, so a proof is as good as that 
 """
 
 cimport cython
-from cpython.exc cimport PyErr_CheckSignals
 from libc.stdlib cimport calloc, free
 
+from airparade._threads cimport check_stop
 from airparade.engine.bits cimport bit, popcount, scramble, u64
 from airparade.engine.parade.position cimport Parade, pile, settle_deck
 from airparade.engine.parade.view cimport needed_cards
 from airparade.engine.rules cimport MAX_SUITS, Rules
 from airparade.engine.sets cimport CardSet
+from airparade.native cimport load_state, rules_of
 from airparade.solver.descent cimport (
     EVERY_MOVE, GAVE_UP, REACHED, REFUTED, RELAXED, SENSIBLE, Descent, descend,
 )
 from airparade.solver.goal cimport complete_goal, find_schedule, within_reach
-from airparade.native cimport load_state, rules_of
 
 from time import perf_counter
 
@@ -107,7 +107,7 @@ cdef class Solver:
             left -= self.search.budget
             with nogil:
                 found = descend(&self.search, &self.start, 0)
-            PyErr_CheckSignals()
+            check_stop()
         if found == REACHED and moves != RELAXED and self.search.score > self.score:
             self.score = self.search.score
             self.actions = self.search.path[:self.search.length]

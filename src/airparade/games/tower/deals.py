@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from airparade._threads import raise_if_stopped
 from airparade.errors import NoHandFits, TooComplex
 from airparade.games.hands import Hands
 from airparade.games.spec import Masks
@@ -110,6 +111,7 @@ class Deals:
 
     def _polynomial(self, types: int, cards: Exclusions, copies: tuple[int, ...]) -> int:
         """Coefficient k: the ways for k of these cards to take copies that they cannot be."""
+        raise_if_stopped()
         key = cards, tuple(copies[kind] for kind in _members(types))
         if key in self._polynomials:
             return self._polynomials[key]
