@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from airparade._threads import raise_if_stopped
 from airparade.games.history import Move
 from airparade.records.record import Record
 from airparade.solver import Solution, solve
@@ -41,6 +42,7 @@ def _from_the_end(record: Record, seconds: float) -> Iterator[Solution]:
     later = solve(state, seconds)
     yield later
     for action in reversed(record.actions):
+        raise_if_stopped()
         state.undo()
         found = solve(state, seconds)
         if found.score < later.score:

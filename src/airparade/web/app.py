@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import functools
+import asyncio
 import json
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
 
 from anyio import CapacityLimiter, to_thread
 from starlette.applications import Starlette
@@ -17,6 +17,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 import airparade as ap
+from airparade._threads import Stop, Stopped
 from airparade.games.drawing.scene import Data
 from airparade.records._fields import field
 from airparade.web import replays
@@ -27,6 +28,7 @@ MAX_REQUEST = 10_000
 MAX_UPLOAD = 2_000_000
 MAX_UPLOADS_KEPT = 20
 SEARCHES_AT_ONCE = 4
+_Result = TypeVar("_Result")
 _WITH_FILES = ("airparade.web", "airparade.games.drawing")
 
 
@@ -43,6 +45,28 @@ async def _json(request: Request) -> Data:
     if not isinstance(data, dict):
         raise HTTPException(400, "the request must be a JSON object")
     return data
+
+
+async def _think(
+    request: Request, work: Callable[..., _Result], *arguments: Any, limiter: Any = None
+) -> _Result:
+    """Run work on a thread, for as long as whoever asked for it is still connected."""
+    stop = Stop()
+
+    async def stop_when_left() -> None:
+        try:
+            while (await request.receive())["type"] != "http.disconnect":
+                pass
+        finally:
+            stop.request()
+
+    watcher = asyncio.ensure_future(stop_when_left())
+    try:
+        return await to_thread.run_sync(stop.run, work, *arguments, limiter=limiter)
+    except Stopped:
+        raise HTTPException(499, "the request was given up") from None
+    finally:
+        watcher.cancel()
 
 
 def _number(request: Request, name: str, default: int | None) -> int | None:
@@ -107,7 +131,7 @@ class Tables:
                     self.searches if {"search", "ismcts", *self.bots} & set(room.bots) else None
                 )
                 room.seating.move(
-                    *await to_thread.run_sync(room.seating.bot_choice, limiter=limiter)
+                    *await _think(request, room.seating.bot_choice, limiter=limiter)
                 )
                 turn += skipping
         return _reply(room.scene())
@@ -119,7 +143,7 @@ class Tables:
             raise HTTPException(429, "a search for this game is still running")
         async with room.thinking:
             view = room.seating.view()
-            moves = await to_thread.run_sync(room.suggest, view, rollouts, limiter=self.searches)
+            moves = await _think(request, room.suggest, view, rollouts, limiter=self.searches)
         return _reply({"turn": view.turn, "moves": moves})
 
     async def download(self, request: Request) -> Response:
@@ -137,12 +161,12 @@ class Tables:
 
     async def upload(self, request: Request) -> Response:
         body = await read_body(request, MAX_UPLOAD)
-        return self._shelved(await to_thread.run_sync(replays.read_upload, body))
+        return self._shelved(await _think(request, replays.read_upload, body))
 
     async def watch(self, request: Request) -> Response:
         choices = Choices.read(await _json(request), self.bots, people=0)
         return self._shelved(
-            await to_thread.run_sync(replays.watched, *choices, limiter=self.searches)
+            await _think(request, replays.watched, *choices, limiter=self.searches)
         )
 
     def _record(self, request: Request) -> tuple[ap.Record, int, Data]:
@@ -155,16 +179,16 @@ class Tables:
 
     async def record(self, request: Request) -> Response:
         (record, turn, place), seat = self._record(request), _number(request, "seat", None)
-        return _reply(await to_thread.run_sync(replays.record_scene, record, turn, seat) | place)
+        return _reply(await _think(request, replays.record_scene, record, turn, seat) | place)
 
     async def best(self, request: Request) -> Response:
         record, _, _ = self._record(request)
-        return _reply(await to_thread.run_sync(replays.best_scores, record, limiter=self.searches))
+        return _reply(await _think(request, replays.best_scores, record, limiter=self.searches))
 
     async def thoughts(self, request: Request) -> Response:
         record, turn, _ = self._record(request)
-        asked = functools.partial(replays.thoughts, record, turn, self.bots)
-        return _reply(await to_thread.run_sync(asked, limiter=self.searches))
+        asked = replays.thoughts, record, turn, self.bots
+        return _reply(await _think(request, *asked, limiter=self.searches))
 
 
 def _refusal(_request: Request, error: Exception) -> Response:

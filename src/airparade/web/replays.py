@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import airparade as ap
+from airparade._threads import raise_if_stopped
 from airparade.games.drawing.scene import Data, move_of, overlays_of, scene_of
 from airparade.records.files import numbered_records
 from airparade.records.review import best_by_turn
@@ -34,6 +35,7 @@ def read_upload(body: bytes) -> Upload:
     records = []
     complaints = []
     for _, outcome in numbered_records(file):
+        raise_if_stopped()
         if not isinstance(outcome, ap.Record):
             complaints.append(str(outcome))
         elif len(outcome) > MAX_TURNS_SHOWN:
