@@ -1,5 +1,6 @@
 """No call waits for ever, and every long one hears Ctrl-C."""
 
+import contextlib
 import os
 import sys
 import threading
@@ -108,3 +109,49 @@ print("unchanged:", (towers.keys() == before).all())
 """
     lines = python("-c", script, __file__, env={"PYTHONPATH": os.pathsep.join(sys.path)})
     assert lines.splitlines() == [f"{name}: True" for name in (*long_calls()[0], "unchanged")]
+
+
+@pytest.mark.slow
+def test_playing_a_move_at_a_time_shows_each_move_to_a_memory_once():
+    numba = pytest.importorskip("airparade.numba")
+
+    def count(rules, move, view, memory):
+        memory[0] += 1
+
+    @numba.policy(memory=2, observe=count)
+    def stalling(rules, view, memory, rng):
+        """Hints while it sees its own last mark, which a rebuilt memory would have lost."""
+        remembers = memory[0] < 2 or memory[1]
+        memory[1] = 1
+        hints = numba.legal_mask(rules, view) >> np.uint64(10)
+        return 10 + numba.rng_pick(rules, rng, hints) if remembers else 5
+
+    states, rng = ap.States.new(GAME, range(3)), ap.Rng(0)
+    for _ in range(6):
+        states.play(stalling, rng, moves=1)
+    assert min(states[0].actions) >= 10
+
+
+@pytest.mark.parametrize("bot", ["expert", "hat", ["tips", "expert"]])
+def test_kept_memories_follow_every_change(bot):
+    states, rng = ap.States.new(GAME, range(20)), ap.Rng(0)
+    for turn in range(60):
+        assert (states.choose(bot, ap.Rng(0)) == states[:].choose(bot, ap.Rng(0))).all()
+        if turn % 7 == 3:
+            states.apply(states.choose(bot, rng))
+        elif turn % 7 == 4:
+            states.apply(states.legal_masks()[:, ::-1].argmax(axis=1) * -1 + GAME.num_actions - 1)
+        else:
+            states.play("random-safe" if turn % 7 == 5 else bot, rng, moves=1)
+
+
+def test_hints_that_say_too_much_are_refused_after_few_tries(monkeypatch):
+    from airparade.games.parade import knowledge
+
+    tries, values = [], knowledge._values
+    monkeypatch.setattr(knowledge, "_values", lambda *it: tries.append(1) or values(*it))
+    hints = np.random.default_rng(0).integers(0, 1 << 30, 11).tolist()
+    tangled = [hint | 1 << at for at, hint in enumerate(hints)]
+    with contextlib.suppress(ap.InvalidOption):
+        knowledge.plan_of(tangled[:6], tangled[6:], 30)
+    assert len(tries) <= 4

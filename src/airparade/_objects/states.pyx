@@ -28,6 +28,7 @@ from airparade.errors import AirParadeError, IllegalAction, NotInGame
 cnp.import_array()
 
 MAX_STATES = 1 << 22
+cdef Py_ssize_t MOST_UNSEEN_STEPS = 8
 cdef Py_ssize_t ROWS_AT_ONCE = 4096    # between which Ctrl-C is heard
 
 
@@ -66,6 +67,15 @@ cdef object floats(object out, int usual, tuple shape):
     return out, out
 
 
+cdef bint are_the_same(tuple policies, tuple others) except -1:
+    if len(policies) != len(others):
+        return False
+    for one, other in zip(policies, others):
+        if one is not other and not (type(one) is type(other) is str and one == other):
+            return False
+    return True
+
+
 def _unpickle_states(stored):
     fields = fields_of(stored, "States")
     cdef Ruleset game = fields["game"]
@@ -87,6 +97,7 @@ cdef class States:
 
     def __cinit__(self):
         self.guard = Guard("States")
+        self.unseen_steps = []
 
     def __init__(self, *args, **kwargs):
         guard_of(self)
@@ -402,6 +413,10 @@ cdef class States:
             if not self.past_is_open:
                 self.past = past_from(self.game, self.past, self.block.copy())
                 self.past_is_open = True
+            if cards is not None or len(self.unseen_steps) == MOST_UNSEEN_STEPS:
+                self.kept_games = None
+            if self.kept_games is not None:
+                self.unseen_steps.append(step)
             self.past.actions.append(step)
             self.past.draws.append(cards)
             if cards is not None:
@@ -418,12 +433,43 @@ cdef class States:
         rng.stream = stream
         return scores
 
+    cdef tuple take_playouts(self, object policy, u64 seed):
+        """(lineup, playouts, past) of copies of the games, with the kept memories if they serve."""
+        given = tuple(policy) if isinstance(policy, (list, tuple)) else (policy,)
+        with guard_of(self):
+            lineup = self.kept_lineup
+            games = self.kept_games
+            steps = self.unseen_steps
+            past = self.shared_past()
+            same = games is not None and are_the_same(given, self.kept_policy)
+            self.kept_games = None     # so that a failure, or another thread, starts afresh
+            self.unseen_steps = []
+        if not same:
+            lineup = self.game.lineup(policy)
+            return lineup, lineup._playouts(self, seed, keep_history=True), past
+        for step in steps:
+            games.advance(step.ravel())
+        games.reseed(seed)
+        return lineup, games, past
+
+    cdef int keep_playouts(self, object policy, object lineup, object games, Past past) except -1:
+        """A policy in Python is not kept: it may be changed before the next call."""
+        with self.guard:
+            if lineup.compiled and self.past is past:
+                self.kept_policy = tuple(policy) if isinstance(policy, (list, tuple)) else (policy,)
+                self.kept_lineup = lineup
+                self.kept_games = games
+        return 0
+
     def choose(self, policy, Rng rng not None, out=None):
         """Each mover's action, as int64, without making it; -1 where the game is over."""
         cdef Random stream = rng.stream
         guard_of(self)
         out = written_array(out, "out", cnp.NPY_INT64, (self.size,))
-        actions = self.game.lineup(policy)._playouts(self, rng_next(&stream)).choose()
+        lineup, games, past = self.take_playouts(policy, rng_next(&stream))
+        actions = games.choose()
+        if not lineup.private_bytes:   # else the choice may have been written into a memory
+            self.keep_playouts(policy, lineup, games, past)
         out[...] = actions
         out[actions == NO_ACTION] = -1
         rng.stream = stream
@@ -436,14 +482,18 @@ cdef class States:
         """
         guard_of(self)
         out = floats(out, cnp.NPY_FLOAT64, (self.size, self.rules.num_actions))[1]
-        out[...] = self.game.lineup(policy)._playouts(self, 0, stride=0).probabilities()
+        lineup, games, past = self.take_playouts(policy, 0)
+        games.reseed(0, stride=0)
+        out[...] = games.probabilities()
+        if not lineup.private_bytes:
+            self.keep_playouts(policy, lineup, games, past)
         return out
 
     def play(self, policy, Rng rng not None, moves=None):
         """Let a policy make so many moves in each game, in place; by default, all that are left."""
         cdef Random stream = rng.stream
         guard_of(self)
-        games = self.game.lineup(policy)._playouts(self, rng_next(&stream), keep_history=True)
+        lineup, games, _ = self.take_playouts(policy, rng_next(&stream))
         games.play(moves)
         cdef States after = games.states()
         with self.guard:
@@ -451,6 +501,8 @@ cdef class States:
             self.block[...] = after.block
             self.past = after.past
             self.past_is_open = False
+            self.kept_games = None
+        self.keep_playouts(policy, lineup, games, after.past)
         rng.stream = stream
 
     def __len__(self):

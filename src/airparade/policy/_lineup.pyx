@@ -14,7 +14,7 @@ from airparade.engine.abi cimport ap_position
 from airparade.engine.bits cimport bit, has, low_bits, lowest_index, u8
 from airparade.engine.kernels.table cimport Run
 from airparade.engine.policy cimport NOT_UNIFORM
-from airparade.engine.rng cimport Random, rng_new
+from airparade.engine.rng cimport Random
 from airparade.engine.rules cimport copy_position
 from airparade.policy._bot cimport Bot, check_turn, recall_games
 from airparade.policy._compiled_driver cimport CompiledDriver, play_deals, play_game
@@ -88,20 +88,17 @@ cdef class Lineup:
     def _playouts(self, States states not None, seed, stride=1, memories=None, keep_history=False):
         """Copies of the states, in which game i draws from `Rng(seed + i * stride)`."""
         cdef States own = states.__copy__()
-        cdef u64 first = read_seed(seed)
-        cdef u64 step = read_seed(stride)
         cdef bint needs_history = keep_history
-        cdef Py_ssize_t index
         cdef Driver driver
         self.game.check_same(own.game)
         streams = np.empty(own.size, np.uint64)
-        for index in range(own.size):
-            (<Random*>data_of(streams))[index] = rng_new(first + index * step)
         for driver in self.drivers:
             needs_history |= driver.needs_history or (driver.remembers and memories is None)
         histories = own.past.settle() if needs_history else []
-        return new_playouts(
+        games = new_playouts(
             self.game, self.drivers, own.block, histories, streams, memories, keep_history)
+        games.reseed(seed, stride)
+        return games
 
     def _ask(self, View view not None, Rng rng not None):
         """The mover's action."""

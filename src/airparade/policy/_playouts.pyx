@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int64_t
 from libc.string cimport memcpy, memset
 
-from airparade._objects.args cimport checked_int
+from airparade._objects.args cimport checked_int, read_seed
 from airparade._objects.arrays cimport byte_rows, data_of, integers
 from airparade._objects.chain cimport Node, new_node
 from airparade._objects.past cimport known_past
@@ -291,6 +291,18 @@ cdef class Playouts:
             return scores
         self.play()
         return self.states().score
+
+    def reseed(self, seed, stride=1):
+        """From now on game i draws from `Rng(seed + i * stride)`."""
+        cdef u64 first = read_seed(seed)
+        cdef u64 step = read_seed(stride)
+        cdef Py_ssize_t index
+        for index in range(self.size):
+            self.streams[index] = rng_new(first + index * step)
+
+    def generators(self):
+        """The state of each game's generator. The array is its own."""
+        return self.stream_array
 
     def memories(self):
         """An array for each driver, with a row for each game. They are the drivers' own."""

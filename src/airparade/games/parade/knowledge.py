@@ -1,6 +1,7 @@
 """Fits what a game's hints can say of a card into a slot's two bytes of seven bits."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from airparade.errors import InvalidOption
@@ -21,7 +22,8 @@ def plan_of(suit_hints: Sequence[int], rank_hints: Sequence[int], identities: in
     """Each kind of hint gets a byte if it can. Synesthesia's colours need both."""
     hints = [*suit_hints, *rank_hints]
     by_kind = (1 << len(hints)) - (1 << len(suit_hints))
-    for sharing in by_kind, *range(1 << len(hints)):
+    cards = frozenset([0, (1 << identities) - 1])
+    for sharing in itertools.chain([by_kind], _sharings(hints, cards, cards)):
         byte = [sharing >> at & 1 for at in range(len(hints))]
         first, second = (
             _values([hint for hint, it in zip(hints, byte, strict=True) if it == own], identities)
@@ -35,6 +37,25 @@ def plan_of(suit_hints: Sequence[int], rank_hints: Sequence[int], identities: in
     )
 
 
+def _sharings(hints: list[int], first: frozenset[int], second: frozenset[int]) -> Iterator[int]:
+    """Each way to share the hints between two bytes that can already say these things, as a bit
+    for each hint of the second, the lowest first. A byte that is too full ends its branch."""
+    if max(len(first), len(second)) > 1 << _BITS:
+        return
+    if not hints:
+        yield 0
+        return
+    *others, last = hints
+    yield from _sharings(others, _after(first, last), second)
+    for sharing in _sharings(others, first, _after(second, last)):
+        yield sharing | 1 << len(others)
+
+
+def _after(known: frozenset[int], hint: int) -> frozenset[int]:
+    """What a byte must be able to say, once this hint may be given too."""
+    return known.union([value & hint for value in known], [value & ~hint for value in known])
+
+
 def _values(hints: list[int], identities: int) -> list[int]:
     """What each value of a byte allows; nothing if one byte is too small for these hints."""
     classes: dict[tuple[int, ...], int] = {}
@@ -46,9 +67,9 @@ def _values(hints: list[int], identities: int) -> list[int]:
         for members in classes.values():
             values += [value | members for value in values]
         return values
-    reached = {0, (1 << identities) - 1}
+    reached = frozenset([0, (1 << identities) - 1])
     for hint in hints:
-        reached |= {value & kept for value in reached for kept in (hint, ~hint)}
+        reached = _after(reached, hint)
         if len(reached) > 1 << _BITS:
             return []
     return sorted(reached)
