@@ -15,16 +15,6 @@ from support import DATA, finished, python
 SITE = DATA / "hanab-live.json"
 
 
-@pytest.fixture
-def cli(capsys, monkeypatch):
-    def call(line, *more, stdin=b"", status=0):
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin), "utf-8"))
-        assert run([*line.split(), *map(str, more)]) == status
-        return capsys.readouterr()
-
-    return call
-
-
 def test_the_main_job():
     lines = python("-m", "airparade", "simulate", "--games", "1000000").splitlines()
     assert "1,000,000 games" in lines[0] and "±" in lines[1] and "#" in lines[2]

@@ -3,6 +3,7 @@
 from typing import Any
 
 from airparade.errors import require
+from airparade.records.atomic import save_figure
 
 _PEERS = ("OpenSpiel", "HLE", "JaxMARL", "PettingZoo")
 _OURS = "#1f6fb2"
@@ -23,4 +24,4 @@ def draw_chart(results: list[dict[str, Any]], path: str) -> None:
     axes.set(xscale="log", xlim=(1e3, 1e9), ylim=(-0.6, len(rows) - 0.4))
     axes.set_xlabel("moves, steps or calls a second (* native code against a Python loop)")
     axes.spines[["top", "right"]].set_visible(False)
-    figure.savefig(path, dpi=110)
+    save_figure(figure, path, dpi=110)

@@ -7,7 +7,7 @@ import numpy as np
 
 import airparade as ap
 from airparade.cli.options import Checked
-from airparade.cli.sources import games_in
+from airparade.cli.sources import check_not_an_input, games_in, variant_flag
 from airparade.records.atomic import atomic_write
 from airparade.records.files import source_name
 
@@ -17,7 +17,8 @@ MAX_BYTES = 8_000_000_000
 @click.command(cls=Checked)
 @click.argument("paths", nargs=-1)
 @click.option("--output", "-o", metavar="FILE", required=True, help="The .npz file to write.")
-def dataset(paths: tuple[str, ...], output: str) -> None:
+@variant_flag
+def dataset(paths: tuple[str, ...], output: str, variant: str) -> None:
     """Turn games into arrays with a row for each move.
 
     They are observations, masks, actions, players, hands (the mover's own), rewards and game_ids.
@@ -26,8 +27,9 @@ def dataset(paths: tuple[str, ...], output: str) -> None:
     first = None
     size = 0
     games = 0
+    check_not_an_input(output, paths)
     with atomic_write(output, binary=True) as file:
-        for source, number, record in games_in(paths):
+        for source, number, record in games_in(paths, variant):
             if not isinstance(record, ap.Record):
                 raise record
             game = record.game

@@ -11,6 +11,7 @@ import click
 from airparade._core import load
 from airparade.errors import InvalidOption, printable, quoted, require
 from airparade.games import PRESETS, SPECS
+from airparade.records.atomic import check_writable
 
 Command = Callable[..., Any]
 _OPTIONS = {name: value for preset in PRESETS.values() for name, value in preset.items()}
@@ -72,8 +73,7 @@ def check_chart(path: str | None) -> None:
         require("matplotlib", "chart")
         if not path.lower().endswith((".svg", ".png", ".pdf")):
             raise InvalidOption("the chart's file name must end in .svg, .png or .pdf")
-        if not os.path.isdir(os.path.dirname(path) or "."):
-            raise InvalidOption(f"cannot write {quoted(path)}: there is no such folder")
+        check_writable(path)
 
 
 def print_json(data: Any) -> None:

@@ -13,7 +13,7 @@ import airparade as ap
 from airparade.cli import screen
 from airparade.cli.options import Checked, complain, json_flag, print_json
 from airparade.cli.policies import bot_names, load_policy
-from airparade.cli.sources import games_in
+from airparade.cli.sources import check_not_an_input, games_in, variant_flag
 from airparade.errors import printable, unknown, whole_number
 from airparade.records.atomic import atomic_write
 from airparade.records.files import Source, source_name
@@ -115,7 +115,7 @@ def _text(record: ap.Record, state: ap.State, view: ap.View | None, every_move: 
 @click.option("--bot", help="The bot whose reasons a review gives.  [default: the record's own]")
 @click.option("--seconds", default=1.0, help="The review's time limit for each position.")
 @click.option("--to", type=click.Choice([*FORMATS, "link"], False), help="Write the games so.")
-@click.option("--variant", default="", help="For a link whose variant's number is not known.")
+@variant_flag
 @click.option("--output", "-o", metavar="FILE", help="With --to: write here, not to stdout.")
 @json_flag
 def replay(
@@ -133,6 +133,8 @@ def replay(
     """Replay the games in files, folders, links or stdin (-). A bad one is reported and skipped."""
     if output and not to:
         raise click.UsageError("--output needs --to")
+    if output and (to == "link" or turn is not None):
+        check_not_an_input(output, paths)
 
     said: set[str] = set()
 

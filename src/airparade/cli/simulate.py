@@ -19,7 +19,7 @@ from airparade.errors import printable, whole_number
 from airparade.evaluation.job import Job
 from airparade.evaluation.run import Run
 from airparade.policy.seats import label_of
-from airparade.records.atomic import atomic_write
+from airparade.records.atomic import atomic_write, check_writable
 from airparade.records.site_export import obstacle
 from airparade.solver import best_known, shows_optimum
 
@@ -51,7 +51,11 @@ def _report(result: ap.Result, bot: str) -> Iterator[str]:
 
 def _markdown(rows: list[dict[str, Any]]) -> str:
     compared = "difference" in rows[0]
-    lines = [[*_HEADINGS, *["Difference"] * compared, *["Optimum"] * ("optimum" in rows[0])]]
+    lines = [list(_HEADINGS)]
+    if compared:
+        lines[0].append("Difference")
+    if "optimum" in rows[0]:
+        lines[0].append("Optimum")
     lines.append(["---"] * len(lines[0]))
     for row in rows:
         cells = [row["game"], str(row["players"]), printable(row["bot"]), f"{row['games']:,}"]
@@ -186,8 +190,9 @@ def simulate(
     }
     texts = [*bots, *([] if baseline is None else [baseline])]
     jobs = [[_job(game, text, seed, bool(record), **defaults) for text in texts] for game in tables]
-    recording = record and os.access(os.path.dirname(record) or ".", os.W_OK)
-    if recording and min(games, worst or games) >= _LONG_RUN and (cause := obstacle(tables[0])):
+    if record:
+        check_writable(record)
+    if record and min(games, worst or games) >= _LONG_RUN and (cause := obstacle(tables[0])):
         complain(f"if you mean to export these: {cause}")
     rows = []
     done = 0

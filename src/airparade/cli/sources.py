@@ -1,30 +1,40 @@
 """The games in the files and folders that a command is given."""
 
+import contextlib
 import os
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 
 import click
 
 import airparade as ap
-from airparade.records.files import Source, numbered_records
+from airparade.errors import quoted
+from airparade.records.files import Source, files_in, games_of
 
-_SUFFIXES = (".json", ".jsonl", ".ndjson")
+variant_flag = click.option(
+    "--variant", default="", help="For a link whose variant's number is not known."
+)
+
+
+def _sources(paths: tuple[str, ...]) -> list[Source]:
+    if not paths and sys.stdin.isatty():
+        raise click.UsageError("name a file or a folder of games, or pipe them in")
+    return [sys.stdin.buffer if path == "-" else path for path in paths or ("-",)]
 
 
 def games_in(
     paths: tuple[str, ...], variant: str = ""
 ) -> Iterator[tuple[Source, int, ap.Record | ap.AirParadeError]]:
-    if not paths and sys.stdin.isatty():
-        raise click.UsageError("name a file or a folder of games, or pipe them in")
-    for path in paths or ("-",):
-        sources: list[Source] = [sys.stdin.buffer if path == "-" else path]
-        if path != "-" and os.path.isdir(path):
-            found = (file for file in Path(path).rglob("*") if not file.name.startswith("."))
-            sources = [*sorted(f for f in found if f.suffix.lower() in _SUFFIXES and f.is_file())]
-        if not sources:
-            yield path, 0, ap.DamagedData(f"{path}: this folder has no .json or .jsonl file")
-        for source in sources:
-            for number, outcome in numbered_records(source, variant):
-                yield source, number, outcome
+    for source in _sources(paths):
+        yield from games_of(source, variant)
+
+
+def check_not_an_input(output: str, paths: tuple[str, ...]) -> None:
+    """For an output that cannot give the games back."""
+    for source in _sources(paths):
+        for file in files_in(source):
+            with contextlib.suppress(OSError, ValueError):  # one of the two is no file
+                place = file if isinstance(file, str | os.PathLike) else file.fileno()
+                same = os.path.samestat(os.stat(place), os.stat(output))
+                if same and os.path.isfile(output):
+                    raise click.UsageError(f"{quoted(output)} is an input; write to another file")

@@ -16,6 +16,7 @@ from airparade.evaluation.result import Result, _json_number
 from airparade.evaluation.run import Run
 from airparade.policy._lineup import Lineup
 from airparade.policy.seats import label_of
+from airparade.records.atomic import save_figure
 
 if TYPE_CHECKING:
     from airparade.policy.seats import Policy
@@ -72,7 +73,7 @@ class CrossPlay:
         axes.set_yticks(range(count), self.names, parse_math=False)
         axes.set(xlabel="the other seats", ylabel="one seat")
         figure.colorbar(image, label="mean score")
-        figure.savefig(path, dpi=130)
+        save_figure(figure, path, dpi=130)
 
     def __getstate__(self) -> dict[str, Any]:
         return versioned({"names": self.names, "by_seat": self._by_seat})

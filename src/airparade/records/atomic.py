@@ -9,6 +9,25 @@ from typing import IO, Any
 from airparade.errors import AirParadeError, printable
 
 
+class _OnlyTrying(Exception):
+    pass
+
+
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Raise now what `atomic_write` would raise after a long run."""
+    if os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path)):
+        return  # opening a pipe would end it for its reader
+    with contextlib.suppress(_OnlyTrying), atomic_write(path):
+        raise _OnlyTrying
+
+
+def save_figure(figure: Any, path: str | os.PathLike[str], **options: Any) -> None:
+    """Write a Matplotlib figure, in the format that the path's ending names."""
+    ending = os.path.splitext(path)[1].lstrip(".").lower()
+    with atomic_write(path, binary=True) as file:
+        figure.savefig(file, format=ending or "png", **options)
+
+
 @contextlib.contextmanager
 def atomic_write(path: str | os.PathLike[str], binary: bool = False) -> Iterator[IO[Any]]:
     """A file that takes the path's place only once it is whole."""

@@ -7,6 +7,7 @@ import io
 import os
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from pathlib import Path
 from typing import IO, Any
 
 from airparade.errors import AirParadeError, DamagedData, printable
@@ -16,6 +17,7 @@ from airparade.records.record import Record
 from airparade.records.stream import NO_GAMES, json_values
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
+_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 
 def names_a_link(source: Source) -> bool:
@@ -61,15 +63,36 @@ def numbered_records(
         yield number + 1, DamagedData(f"{source_name(source)}: {cause}")
 
 
+def files_in(source: Source) -> list[Source]:
+    """A folder's files of games, at any depth and in order; anything else as it is."""
+    if not (isinstance(source, str | os.PathLike) and os.path.isdir(source)):
+        return [source]
+    found = [file for file in Path(source).rglob("*") if file.suffix.lower() in _SUFFIXES]
+    return [file for file in sorted(found) if file.is_file() and not file.name.startswith(".")]
+
+
+def games_of(
+    source: Source, variant: str = ""
+) -> Iterator[tuple[Source, int, Record | AirParadeError]]:
+    """`numbered_records`, with each game's file, for a source that may be a folder."""
+    files = files_in(source)
+    if not files:
+        cause = "this folder has no .json or .jsonl file"
+        yield source, 0, DamagedData(f"{source_name(source)}: {cause}")
+    for file in files:
+        for number, outcome in numbered_records(file, variant):
+            yield file, number, outcome
+
+
 def read_records(
     source: Source, on_error: Callable[[AirParadeError], object] | None = None, variant: str = ""
 ) -> Iterator[Record]:
-    """The games of a path, an open file or a link of hanab.live, one at a time, in either format.
+    """The games of a file, a folder or a link of hanab.live, one at a time, in either format.
 
     A bad game raises; with `on_error`, that gets the error instead and reading goes on.
     `variant` names the variant of a link that gives a number which is not known here.
     """
-    for _, outcome in numbered_records(source, variant):
+    for _, _, outcome in games_of(source, variant):
         if isinstance(outcome, Record):
             yield outcome
         elif on_error is None:
