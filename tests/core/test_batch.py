@@ -200,3 +200,14 @@ def test_tower_has_no_suits_to_rename():
         ap.Batch(ap.load("tower"), 2, shuffle_suits=True)
     with pytest.raises(ap.InvalidOption, match="each suit"):
         ap.load().suit_permutation([0, 0, 1, 2, 3])
+
+
+def test_arrays_that_were_frozen_or_reshaped_are_replaced():
+    batch, twin = (ap.Batch(ap.load("hanabi"), 4) for _ in range(2))
+    obs, mask = batch.reset()
+    obs.flags.writeable, before = False, obs.copy()
+    mask.resize(mask.size, refcheck=False)
+    twin.reset()
+    for ours, expected in zip(batch.step([5] * 4), twin.step([5] * 4), strict=True):
+        assert (ours == expected).all()
+    assert (obs == before).all()

@@ -116,3 +116,9 @@ def test_bad_input_names_the_row_and_changes_nothing(game):
     assert list(states) == before and rng.next() == ap.Rng(0).next()
     with pytest.raises(TypeError, match="by hand"):
         ap.States.__new__(ap.States).observations()
+
+
+def test_a_huge_unsigned_index_does_not_wrap_round():
+    states = ap.States.new(ap.load(), range(3))
+    with pytest.raises(ap.AirParadeError, match=f"no position {2**64 - 1} "):
+        states.take([2**64 - 1])

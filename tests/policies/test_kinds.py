@@ -181,3 +181,20 @@ def test_a_wrong_blueprint_is_refused_at_once(wrong):
     for name, option in ("search", "blueprint"), ("ismcts", "rollout"):
         with pytest.raises((TypeError, ap.InvalidOption), match=r"policy|tipz"):
             ap.bot(name, **{option: wrong})
+
+
+def test_two_networks_may_return_one_buffer():
+    game, buffer = SMALL[0], np.zeros((8, SMALL[0].num_actions), "f4")
+    step = recurrent(game).fn
+
+    def reusing(obs, mask, hidden):
+        weights, buffer[: len(obs)] = step(obs, mask, hidden)
+        return weights, buffer[: len(obs)]
+
+    teams = [
+        [ap.ArrayPolicy(fn, hidden=game.num_actions) for _ in range(2)] for fn in (reusing, step)
+    ]
+    ends = [ap.States.new(game, range(8)) for _ in teams]
+    for states, team in zip(ends, teams, strict=True):
+        states.play(team, ap.Rng(0))
+    assert list(ends[0]) == list(ends[1])

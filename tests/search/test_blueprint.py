@@ -46,3 +46,11 @@ def test_a_search_without_a_blueprint_takes_the_best_or_its_partners():
     assert blueprint(HANABI, "search") == "expert"
     assert blueprint(ap.load("hanabi", players=3), "search") == "hat"
     assert [it.name for it in blueprint(HANABI, ["search", "piers"])] == ["piers", "piers"]
+
+
+def test_an_expected_score_is_one_that_the_game_allows():
+    game = ap.load("hanab-live", players=4, hand_size=1, booms=1, suits=2, ranks=4)
+    state, search = game.new(6310), ap.bot("search", rollouts=30, hands=50)
+    state.apply_all([8, 1, 0, 1, 18, 8, 1])
+    scores = [it.score for seed in range(6) for it in search.evaluate(state.view(), ap.Rng(seed))]
+    assert min(scores) >= 0 and max(scores) <= state.best_score

@@ -1,6 +1,7 @@
 """The arrays that compiled code writes into."""
 
 cimport numpy as cnp
+from libc.stdint cimport INT64_MAX
 
 import numpy as np
 
@@ -40,6 +41,13 @@ cdef object written_array(object out, str name, int dtype, tuple shape):
     return out
 
 
+cdef object reused_array(object last, str name, int dtype, tuple shape):
+    """The array that was handed out last time; a new one if its holder has frozen or reshaped it."""
+    if cnp.PyArray_CheckExact(last) and fits(last, dtype, shape) and cnp.PyArray_ISNOTSWAPPED(last):
+        return last
+    return written_array(None, name, dtype, shape)
+
+
 cdef int check_apart(tuple arrays, tuple names) except -1:
     """Refuse contiguous arrays that share a byte."""
     cdef Py_ssize_t one, other
@@ -63,6 +71,8 @@ cdef object integers(object given, str name, Py_ssize_t count):
     if array.ndim != 1 or (count >= 0 and len(array) != count):
         raise AirParadeError(
             f"{name} must have shape ({'n' if count < 0 else count},), not {array.shape}")
+    if array.dtype.kind == "u" and array.itemsize == 8:
+        array = np.minimum(array, np.uint64(INT64_MAX))    # it would wrap round to a negative
     return cnp.PyArray_FROM_OTF(
         array, cnp.NPY_INT64, cnp.NPY_ARRAY_IN_ARRAY | cnp.NPY_ARRAY_FORCECAST)
 

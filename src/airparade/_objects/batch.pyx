@@ -3,11 +3,11 @@
 cimport cython
 cimport numpy as cnp
 from libc.stdint cimport int32_t, int64_t
-from posix.unistd cimport getpid
 
 from airparade._objects.args cimport checked_int, read_seed
-from airparade._objects.arrays cimport check_apart, data_of, integers, written_array
+from airparade._objects.arrays cimport check_apart, data_of, integers, reused_array, written_array
 from airparade._objects.base cimport PositionBase
+from airparade._objects.guard cimport Guard
 from airparade._objects.past cimport past_of_deals
 from airparade._objects.ruleset cimport Ruleset
 from airparade._objects.states cimport states_in
@@ -94,7 +94,8 @@ cdef class Batch:
     """`size` games of `game` that move together. A game that ends is dealt anew in the same step.
 
     Slot i plays the games `game_seed(seed, i)`, `game_seed(seed, i + size)` and so on, on any
-    number of `threads`. The arrays that it returns are reused by the next call.
+    number of `threads`. The arrays that it returns are reused by the next call. On a CPU,
+    `jax.device_put` and `torch.from_numpy` share their memory, so copy a step that is to be kept.
 
     With `packed`, an observation is `np.packbits(obs, bitorder="little")`. With `shuffle_suits`,
     each seat of each game has its own names for the suits, in all that it is given and gives.
@@ -147,7 +148,7 @@ cdef class Batch:
 
     cdef object output(self, object given, str name, int dtype, tuple shape):
         if given is None:
-            given = self.outputs[name] = written_array(self.outputs.get(name), name, dtype, shape)
+            given = self.outputs[name] = reused_array(self.outputs.get(name), name, dtype, shape)
             return given
         return written_array(given, name, dtype, shape)
 

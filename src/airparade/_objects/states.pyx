@@ -191,11 +191,12 @@ cdef class States:
         chosen = np.asarray(indices)
         if chosen.dtype == bool and chosen.shape == (self.size,):
             chosen = np.flatnonzero(chosen)
-        chosen = integers(chosen, "indices", -1).copy()
+        given = chosen
+        chosen = integers(given, "indices", -1).copy()
         states_count(len(chosen))
         outside = (chosen < -self.size) | (chosen >= self.size)
         if outside.any():
-            raise AirParadeError(f"there is no position {chosen[outside][0]} among {self.size}")
+            raise AirParadeError(f"there is no position {given[outside][0]} among {self.size}")
         with guard_of(self):
             nodes = self.shared_past().settle()
             return states_in(self.game, self.block.take(chosen, axis=0),

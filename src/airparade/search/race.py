@@ -35,6 +35,8 @@ class Race:
         self.totals = np.zeros((len(actions), len(actions)))
         self.products = np.zeros_like(self.totals)
         self.squares = np.zeros_like(self.totals)
+        self.lowest = math.inf
+        self.highest = -math.inf
 
     def running(self) -> list[int]:
         return [self.actions[index] for index in self.alive]
@@ -49,6 +51,8 @@ class Race:
 
     def add(self, scores: NDArray[np.float64]) -> None:
         pairs = np.ix_(self.alive, self.alive)
+        self.lowest = min(self.lowest, float(scores.min()))
+        self.highest = max(self.highest, float(scores.max()))
         self.deals[self.alive] += len(scores)
         self.totals[pairs] += scores.sum(axis=0)[:, None]
         self.squares[pairs] += (scores * scores).sum(axis=0)[:, None]
@@ -69,11 +73,15 @@ class Race:
         spread = float(squares - 2 * self.products[one, other]) / count - mean * mean
         return mean, math.sqrt(max(spread, 0) / count)
 
+    def _possible(self, score: float) -> float:
+        """A dropped move's gap comes from few deals, and can reach past every score there was."""
+        return min(max(score, self.lowest), self.highest)
+
     def estimates(self, margin: float) -> list[Estimate]:
         usual = float(self.totals[0, 0]) / int(self.deals[0])
         gaps = [self._gap(index, 0) for index in range(len(self.actions))]
         found = [
-            Estimate(action, usual + gap, error, int(deals))
+            Estimate(action, self._possible(usual + gap), error, int(deals))
             for action, (gap, error), deals in zip(self.actions, gaps, self.deals, strict=True)
         ]
         gain, error = gaps[self._leader()]
