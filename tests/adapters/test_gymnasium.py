@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import numpy as np
 import pytest
 
@@ -68,3 +71,51 @@ def test_an_illegal_action_can_raise_and_then_moves_no_game():
     with pytest.raises(ap.IllegalAction, match="index 1"):
         envs.step([5, 0])
     assert envs.render() == before
+
+
+def first_legal(seen):
+    return seen["action_mask"].argmax(axis=-1)
+
+
+def outcomes(env, seen, steps=30):
+    found = []
+    for _ in range(steps):
+        seen, *rest, _ = env.step(first_legal(seen))
+        found.append([np.asarray(it).tolist() for it in (seen["observation"], *rest)])
+    return found
+
+
+def test_a_step_in_which_a_partner_raises_changes_nothing():
+    def moody(view, rng):
+        if moods and moods.pop():
+            raise KeyError("mine")
+        return view.random_action(rng)
+
+    moods, envs = [], [VectorEnv("hanabi", 3, moody) for _ in range(2)]
+    seen = [env.reset(seed=1)[0] for env in envs][0]  # noqa: RUF015
+    moods += [True, False]
+    with pytest.raises(KeyError):
+        envs[0].step(first_legal(seen))
+    assert outcomes(envs[0], seen) == outcomes(envs[1], seen)
+
+
+@pytest.mark.parametrize(
+    "copied", [copy.copy, copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))]
+)
+@pytest.mark.parametrize("partners", ["expert", "flawed"])
+def test_a_copy_goes_on_as_the_original_does(copied, partners):
+    for env, steps in (VectorEnv("hanabi", 3, partners), 60), (Env(), 2):
+        seen = env.step(first_legal(env.reset(seed=1)[0]))[0]
+        twin = copied(env)
+        assert outcomes(twin, seen, steps) == outcomes(env, seen, steps)
+
+
+def test_it_is_made_by_its_id_as_trainers_make_it():
+    pytest.importorskip("matplotlib")
+    env = gymnasium.make("airparade/Hanabi-v1", render_mode="rgb_array")
+    env.reset(seed=0)
+    picture = env.render()
+    assert (picture.dtype, picture.shape[2]) == (np.uint8, 3) and picture.std() > 0
+    envs = gymnasium.make_vec("airparade/Hanabi-v1", 2, game="air-parade", max_episode_steps=3)
+    truncations = [step[3] for step in outcomes(envs, envs.reset(seed=0)[0], 7)]
+    assert [it[0] for it in truncations] == [False, False, True, False, False, False, True]

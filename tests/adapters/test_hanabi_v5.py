@@ -77,3 +77,8 @@ def test_every_step_equals_the_original_s(config, slips):
         found, expected = ([it for it in steps if not it[4]] for steps in (found, expected))
     assert [it[:1] + it[3:] for it in found] == [it[:1] + it[3:] for it in expected]
     assert [it for it in found if not it[4]] == [it for it in expected if not it[4]]
+
+
+def test_a_flattened_observation_starts_with_the_mask_as_the_original_s_does():
+    space = hanabi_v5.env().observation_space("player_0")
+    assert list(space.keys()) == ["action_mask", "observation"]

@@ -1,3 +1,4 @@
+import itertools
 import random
 from collections import Counter
 
@@ -25,8 +26,14 @@ ITEM_FACTS = [
 
 
 def items(history):
+    move_facts = "type", "card_index", "target_offset", "color", "rank", "to_dict"
     return [
-        (str(it), it.card_info_newly_revealed(), *(getattr(it, name)() for name in ITEM_FACTS))
+        (
+            str(it),
+            it.card_info_newly_revealed(),
+            [getattr(it, name)() for name in ITEM_FACTS],
+            [getattr(it.move(), name)() for name in move_facts],
+        )
         for it in history
     ]
 
@@ -53,6 +60,8 @@ def test_every_step_equals_hle_s(config):
         pyhanabi.HanabiGame(config | {"seed": 1}),
     )
     theirs, ours, rng = their_game.new_initial_state(), game.new_initial_state(), random.Random(0)
+    for card in itertools.product(range(-1, 7), repeat=2):
+        assert game.num_cards(*card) == their_game.num_cards(*card)
     while not theirs.is_terminal():
         if theirs.cur_player() == original.CHANCE_PLAYER_ID:
             theirs.deal_random_card()

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
+import copy
 import os
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from airparade._core import Game, load
+from airparade._objects.pickles import Pickled, packed, stored_as_named, unpacked
 from airparade._objects.rng import game_seed
 from airparade._objects.states import MAX_STATES, States
 from airparade.errors import (
@@ -27,6 +30,7 @@ from airparade.policy.defaults import usual_bot
 
 gymnasium = require("gymnasium", "gymnasium")
 if TYPE_CHECKING:
+    from airparade.policy._playouts import Playouts
     from airparade.policy.seats import Policies
 
     GymEnv = Any
@@ -38,15 +42,39 @@ else:
 Observations = dict[str, NDArray[Any]]
 _NO_MOVE = 255
 _MOST_REDEALS = 1000
+_UNLIMITED = 1 << 62
+_RENDER_MODES = ["ansi", "rgb_array"]
 
 
-class VectorEnv(GymVectorEnv):  # type: ignore[misc]
+class _Progress(NamedTuple):
+    """All that a step or a reset changes. The partners' memories follow from the histories."""
+
+    states: States
+    generators: NDArray[np.uint64]
+    series: list[int]
+    deals: list[int]
+    paid: NDArray[np.int32]
+    over: NDArray[np.bool_]
+    steps: NDArray[np.int64]
+    masks: NDArray[np.bool_] | None
+
+
+class VectorEnv(Pickled, GymVectorEnv):  # type: ignore[misc]
     """`num_envs` games that step together. The learner has `seat`, and `partners` the others.
 
     An observation is {"observation", "action_mask"}, both int8. A reward is the team's gain since
     the learner's last one, so an episode's rewards add up to its score. An illegal action ends its
-    episode with `illegal_reward`; if that is None, it raises, and no game moves.
+    episode with `illegal_reward`; if that is None, it raises, and no game moves. Nor does any
+    if a partner raises. `max_episode_steps` truncates an episode after so many of its steps.
     """
+
+    _STORED = stored_as_named("game", "num_envs", "seat", "illegal_reward", "render_mode") | {
+        "max_episode_steps": "_max_steps",
+        "autoreset_mode": "_mode",
+        "partners": "_lineup",
+        "progress": "_plain_progress",
+    }
+    _UNSTORED = ("_playouts", "_saved", "_series", "_deals", "_paid", "_over", "_steps", "_masks")
 
     def __init__(
         self,
@@ -58,6 +86,7 @@ class VectorEnv(GymVectorEnv):  # type: ignore[misc]
         autoreset_mode: Any = "NextStep",
         illegal_reward: float | None = -1.0,
         render_mode: str | None = None,
+        max_episode_steps: int | None = None,
         **options: Any,
     ) -> None:
         if isinstance(game, Game):
@@ -66,14 +95,17 @@ class VectorEnv(GymVectorEnv):  # type: ignore[misc]
         self.game = load(game, **options)
         self.num_envs = whole_number("num_envs", num_envs, 1, MAX_STATES)
         self.seat = whole_number("seat", seat, 0, self.game.players - 1)
-        if render_mode not in (None, "ansi"):
-            raise InvalidOption(unknown("render_mode", str(render_mode), ["ansi"]))
+        if render_mode not in (None, *_RENDER_MODES):
+            raise InvalidOption(unknown("render_mode", str(render_mode), _RENDER_MODES))
+        self._max_steps = _UNLIMITED
+        if max_episode_steps is not None:
+            self._max_steps = whole_number("max_episode_steps", max_episode_steps, 1, _UNLIMITED)
         if illegal_reward is not None:
             illegal_reward = real_number("illegal_reward", illegal_reward, -1e9, 1e9)
         self.illegal_reward = illegal_reward
         self.render_mode = render_mode
         self._mode = gymnasium.vector.AutoresetMode(autoreset_mode)
-        self.metadata = {"autoreset_mode": self._mode, "render_modes": ["ansi"]}
+        self.metadata = {"autoreset_mode": self._mode, "render_modes": _RENDER_MODES}
         self._lineup = Lineup(self.game, partners or usual_bot(self.game), ~(1 << self.seat))
         spaces = gymnasium.spaces
         batched = gymnasium.vector.utils.batch_space
@@ -87,10 +119,57 @@ class VectorEnv(GymVectorEnv):  # type: ignore[misc]
         first = int.from_bytes(os.urandom(7), "little")
         self._series = list(range(first, first + self.num_envs))
         self._deals = [0] * self.num_envs
-        self._games = self._lineup._playouts(States.new(self.game, self._series), 0)
+        self._playouts: Playouts | None = self._dealt(self._series)
+        self._steps = np.zeros(self.num_envs, np.int64)
         self._paid = np.zeros(self.num_envs, np.int32)
         self._over = np.ones(self.num_envs, np.bool_)
         self._masks: NDArray[np.bool_] | None = None
+
+    def _dealt(self, seeds: list[int]) -> Playouts:
+        return self._lineup._playouts(States.new(self.game, seeds), 0, keep_history=True)
+
+    @property
+    def _games(self) -> Playouts:
+        """After a failure they are rebuilt only here, since the partners may fail again."""
+        if self._playouts is None:
+            self._playouts = self._lineup._playouts(self._saved.states, 0, keep_history=True)
+            self._playouts.generators()[:] = self._saved.generators
+        return self._playouts
+
+    def _progress(self) -> _Progress:
+        if self._playouts is None:
+            states, generators = self._saved[:2]
+        else:
+            states = copy.copy(self._playouts.states())
+            generators = self._playouts.generators().copy()
+        own = self._series, self._deals, self._paid, self._over, self._steps
+        return _Progress(states, generators, *map(copy.copy, own), self._masks)  # type: ignore[arg-type,call-arg]
+
+    def _go_back_to(self, saved: _Progress) -> None:
+        self._saved = saved
+        self._playouts = None
+        self._series, self._deals, self._paid, self._over, self._steps, self._masks = saved[2:]
+
+    @contextlib.contextmanager
+    def _all_or_nothing(self) -> Iterator[None]:
+        before = self._progress()
+        try:
+            yield
+        except BaseException:
+            self._go_back_to(before)
+            raise
+
+    @property
+    def _plain_progress(self) -> dict[str, Any]:
+        fields = self._progress()._asdict()
+        return {name: packed(it) if type(it) is np.ndarray else it for name, it in fields.items()}
+
+    @_plain_progress.setter
+    def _plain_progress(self, stored: dict[str, Any]) -> None:
+        fields: dict[str, Any] = {
+            name: unpacked(it) if type(it) is tuple else it for name, it in stored.items()
+        }
+        self._go_back_to(_Progress(**fields))
 
     def reset(
         self,
@@ -112,17 +191,19 @@ class VectorEnv(GymVectorEnv):  # type: ignore[misc]
         if self._masks is None:
             chosen = np.ones(self.num_envs, np.bool_)
         super().reset(seed=seeds[0])
-        for index in np.flatnonzero(chosen):
-            if seeds[index] is not None:
-                self._series[index] = seeds[index]
-                self._deals[index] = 0
-        self._restart(chosen)
-        return self._observed(), {}
+        with self._all_or_nothing():
+            for index in np.flatnonzero(chosen):
+                if seeds[index] is not None:
+                    self._series[index] = seeds[index]
+                    self._deals[index] = 0
+            self._restart(chosen)
+            return self._observed(), {}
 
     def _restart(self, chosen: NDArray[np.bool_]) -> None:
         """A deal that the partners end before the learner's first turn is passed over."""
         self._paid[chosen] = 0
         self._over[chosen] = False
+        self._steps[chosen] = 0
         for _ in range(_MOST_REDEALS):
             if not chosen.any():
                 return
@@ -130,9 +211,7 @@ class VectorEnv(GymVectorEnv):  # type: ignore[misc]
             seeds = [game_seed(self._series[index], self._deals[index]) for index in indices]
             for index in indices:
                 self._deals[index] += 1
-            self._games.replace(
-                indices, self._lineup._playouts(States.new(self.game, seeds), 0), seeds
-            )
+            self._games.replace(indices, self._dealt(seeds), seeds)
             self._games.play()
             chosen = chosen & self._games.states().done
         raise AirParadeError(f"these partners end every game before seat {self.seat} moves")
@@ -171,6 +250,10 @@ class VectorEnv(GymVectorEnv):  # type: ignore[misc]
         """Returns (observations, rewards, terminations, truncations, infos)."""
         given = np.asarray(actions)
         illegal = self._illegal(given)
+        with self._all_or_nothing():
+            return self._step(given, illegal)
+
+    def _step(self, given: NDArray[Any], illegal: NDArray[np.bool_]) -> tuple[Any, ...]:
         waiting = self._over.copy()
         self._games.advance(np.where(illegal | waiting, _NO_MOVE, given.astype(np.int64)))
         self._games.play()
@@ -179,7 +262,10 @@ class VectorEnv(GymVectorEnv):  # type: ignore[misc]
         done = states.done & ~waiting
         earned = scores * done if self.game._spec.score_is_hidden else scores
         rewards = np.where(illegal, self.illegal_reward or 0.0, (earned - self._paid) * ~waiting)
-        ended = done | illegal
+        self._steps += 1
+        terminated = done | illegal
+        truncated = (self._steps >= self._max_steps) & ~waiting
+        ended = terminated | truncated
         self._paid = earned.copy()
         self._over = ended.copy()
         infos: dict[str, Any] = {}
@@ -199,18 +285,29 @@ class VectorEnv(GymVectorEnv):  # type: ignore[misc]
             infos |= {"_final_obs": ended.copy(), "_final_info": ended.copy()}
             waiting = ended
         self._restart(waiting)
-        return self._observed(), rewards, ended, np.zeros(self.num_envs, np.bool_), infos
+        return self._observed(), rewards, terminated, truncated, infos
 
-    def render(self) -> tuple[str, ...] | None:
+    def render(self) -> tuple[Any, ...] | None:
+        """Each learner's view, as text; or with "rgb_array" and the `chart` extra, as a picture."""
         if self.render_mode is None:
             return None
-        return tuple(str(state.view(self.seat)) for state in self._games.states())
+        texts = tuple(str(state.view(self.seat)) for state in self._games.states())
+        return texts if self.render_mode == "ansi" else tuple(map(_picture, texts))
 
 
-class Env(GymEnv):  # type: ignore[misc]
+def _picture(text: str) -> NDArray[np.uint8]:
+    figure = require("matplotlib.figure", "chart").Figure((8, 6), dpi=80)
+    figure.text(0.02, 0.98, text, family="monospace", size=11, va="top", parse_math=False)
+    canvas = require("matplotlib.backends.backend_agg", "chart").FigureCanvasAgg(figure)
+    canvas.draw()
+    return np.array(canvas.buffer_rgba())[..., :3]
+
+
+class Env(Pickled, GymEnv):  # type: ignore[misc]
     """One game, with the keywords of VectorEnv."""
 
-    metadata: ClassVar[dict[str, Any]] = {"render_modes": ["ansi"], "render_fps": 2}
+    metadata: ClassVar[dict[str, Any]] = {"render_modes": _RENDER_MODES, "render_fps": 2}
+    _STORED = stored_as_named("game", "render_mode") | {"games": "_games"}
 
     def __init__(self, game: Game | str = "hanabi", *args: Any, **options: Any) -> None:
         self._games = games = VectorEnv(game, 1, *args, autoreset_mode="Disabled", **options)
@@ -229,7 +326,7 @@ class Env(GymEnv):  # type: ignore[misc]
     def step(self, action: Any) -> tuple[Any, ...]:
         if self._games._masks is not None and self._games._over[0]:
             raise AirParadeError("the game is over; call reset()")
-        seen, rewards, ended, _, infos = self._games.step([action])
+        seen, rewards, ended, truncated, infos = self._games.step([action])
         info = {
             name: it[0].item() for name, it in infos.items() if infos.get(f"_{name}", [False])[0]
         }
@@ -237,7 +334,7 @@ class Env(GymEnv):  # type: ignore[misc]
             {name: rows[0] for name, rows in seen.items()},
             float(rewards[0]),
             bool(ended[0]),
-            False,
+            bool(truncated[0]),
             info,
         )
 
@@ -245,7 +342,10 @@ class Env(GymEnv):  # type: ignore[misc]
         mask: NDArray[np.bool_] = self._games.action_masks()[0]
         return mask
 
-    def render(self) -> str | None:
+    def __copy__(self) -> Env:
+        return copy.deepcopy(self)  # a shallow copy would share the game
+
+    def render(self) -> Any:
         return texts[0] if (texts := self._games.render()) else None
 
 

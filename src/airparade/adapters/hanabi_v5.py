@@ -65,10 +65,12 @@ class raw_env(Env):
         super().__init__(self._hle.engine, render_mode)
         self.observation_vector_dim = (self._hle._size,)
         self.all_moves = list(range(self.game.num_actions))
-        for space in self.observation_spaces.values():
-            space["observation"] = spaces.Box(
-                -np.inf, np.inf, self.observation_vector_dim, np.float64
-            )
+        seen = spaces.Box(-np.inf, np.inf, self.observation_vector_dim, np.float64)
+        # Made from a dict, as the original's is, so that Gymnasium orders the keys alike.
+        self.observation_spaces = {
+            agent: spaces.Dict({"observation": seen, "action_mask": space["action_mask"]})
+            for agent, space in self.observation_spaces.items()
+        }
 
     @property
     def legal_moves(self) -> list[int]:

@@ -159,6 +159,8 @@ class HanabiGame:
         return self.engine.num_actions
 
     def num_cards(self, color: int, rank: int) -> int:
+        if not (0 <= color < self.num_colors() and 0 <= rank < self.num_ranks()):
+            return 0
         return self.engine.copies[color * self.num_ranks() + rank]
 
     def get_move(self, move_uid: int) -> HanabiMove:
@@ -233,7 +235,7 @@ class _Board:
 
     def _text(self, cards: list[list[Any]], knowledge: list[list[Any]], mover: int) -> str:
         hands = [
-            "Cur player\n" * (seat == mover)
+            ("Cur player\n" if seat == mover else "")
             + "".join(f"{card} || {known}\n" for card, known in zip(*hand, strict=True))
             for seat, hand in enumerate(zip(cards, knowledge, strict=True))
         ]
