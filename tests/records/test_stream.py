@@ -19,6 +19,7 @@ RECORD = ap.Record(ap.load("tower", players=3).new(1), ["Zoë", "Jen", "#1 // fa
 LINE = json.dumps(RECORD.to_dict(), ensure_ascii=False)
 GAMES = [LINE, json.dumps(RECORD.to_dict(), indent=1)]
 GAPS = ["", "  ", "// a {comment}", "# [another]", "```", "```jsonl", "```JSON", "~~~json", "//"]
+GAPS += ["/* a {block}\n comment */"]
 DAMAGE = [LINE[:40], '{"a": tru}', "/ x", '{"a": 1 // no', "12345", "``"]
 
 

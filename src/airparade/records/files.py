@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import io
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -34,7 +35,9 @@ def source_name(source: Source) -> str:
 
 def _opened(source: Source) -> contextlib.AbstractContextManager[IO[Any]]:
     if names_a_link(source):
-        return io.StringIO("".join(str(source).split()))
+        # A terminal may have broken the link into lines, anywhere before its variant's number.
+        lists, comma, rest = str(source).rpartition(",")
+        return io.StringIO(re.sub(r"\s+(?!https?:)", "", lists) + comma + rest)
     if isinstance(source, str | os.PathLike):
         return open(source, "rb", buffering=0)
     if not hasattr(source, "read"):

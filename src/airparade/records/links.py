@@ -5,6 +5,7 @@ actions, and the variant's number. Both lists start with the least and the great
 """
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from airparade.errors import AirParadeError, DamagedData
@@ -17,7 +18,26 @@ _START = re.compile(
     r"""[\s<"']*(https?://|(www\.|new\.)?hanabi?\.live/|/?(shared-)?replay-json/|[2-6]15[\w-]{20})""",
     re.IGNORECASE,
 )
-_FIELDS = re.compile(r"([2-6])1([1-7])([^\W_]+),(\d)(\d)((?:[^\W_]{2})*),(\d{1,6})(,.*)?", re.ASCII)
+# A link ends with its variant's number or its seed, whatever follows. A chat may break its lists.
+_LIST = r"(?:\w|-\ *)*"
+_COMMA = r"(?:,|%2C)"
+_LINK = re.compile(
+    rf"""(?:replay-json\\?/|(?<![\w/-])(?=[2-6]15[\w-]{{20}}))
+        (?P<fields>{_LIST}(?:{_COMMA}{_LIST})?(?:{_COMMA}(?:-\ *)?\d[\d-]*)?)
+        (?:{_COMMA}-?(?P<seed>p[\d-]+v[\d-]+s[\w-]*))?
+    | hanabi?\.live\\?/(?:shared-)?replay\\?/""",
+    re.ASCII | re.IGNORECASE | re.VERBOSE,
+)
+_FIELDS = re.compile(
+    r"""(?P<players>[2-6]) 1 (?P<ranks>[1-7]) (?P<deck>[^\W_]+) ,
+        (?P<least>\d) (?P<most>\d) (?P<actions>(?:[^\W_]{2})*) ,
+        (?P<variant>0|[1-9]\d{0,5})""",
+    re.ASCII | re.VERBOSE,
+)
+NO_GAME_INSIDE = (
+    "this link has no game inside it, and nothing is fetched; use a link with /replay-json/ in "
+    "it, or the game's JSON"
+)
 
 # The numbers of the commonest variants, for six suits and then for five.
 _NUMBERS = {
@@ -55,32 +75,38 @@ def is_link(text: str, at: int = 0) -> bool:
     return bool(_START.match(text, at))
 
 
-def read(link: str) -> dict[str, Any]:
-    """The game as the site's JSON has it."""
-    if len(link) > MAX_LINK:
-        raise DamagedData(f"a link may have {MAX_LINK:,} characters at most")
-    path = re.split(r"[#?]", link)[0].strip("<>\"'/. \t\r\n")
-    if "/" in path and "replay-json/" not in path.lower():
-        raise DamagedData(
-            "this link has no game inside it, and nothing is fetched; use a link with "
-            "/replay-json/ in it, or the game's JSON"
-        )
-    found = _FIELDS.fullmatch(re.sub(r"[-\s]", "", re.sub("%2[Cc]", ",", path.split("/")[-1])))
-    if not found or found[4] > found[5]:
-        raise DamagedData("this link is cut off or damaged")
-    players, ranks, least, most = (int(found[at]) for at in (1, 2, 4, 5))
-    cards = [divmod(_DIGITS.index(digit), ranks) for digit in found[3]]
-    moves = [_DIGITS.index(digit) for digit in found[6]]
-    return {
-        "players": list(_NAMES[:players]),
+def games_in(text: str) -> Iterator[dict[str, Any] | DamagedData]:
+    """For each link in any text, its game as the site's JSON has it, or what is wrong with it."""
+    for link in _LINK.finditer(text):
+        if link["fields"] is None:
+            yield DamagedData(NO_GAME_INSIDE)
+        elif len(link[0]) > MAX_LINK:
+            yield DamagedData(f"a link may have {MAX_LINK:,} characters at most")
+        else:
+            yield _game(link["fields"], link["seed"])
+
+
+def _game(fields: str, seed: str | None) -> dict[str, Any] | DamagedData:
+    found = _FIELDS.fullmatch(re.sub("[- ]", "", re.sub("%2[Cc]", ",", fields)))
+    if not found or found["least"] > found["most"]:
+        return DamagedData("this link is cut off or damaged")
+    least = int(found["least"])
+    kinds = int(found["most"]) - least + 1
+    cards = [divmod(_DIGITS.index(digit), int(found["ranks"])) for digit in found["deck"]]
+    digits = [_DIGITS.index(digit) for digit in found["actions"]]
+    actions = []
+    for kind_and_value, target in zip(digits[::2], digits[1::2], strict=True):
+        value, kind = divmod(kind_and_value, kinds)
+        actions.append({"type": least + kind, "target": target, "value": max(value - 1, 0)})
+    game: dict[str, Any] = {
+        "players": list(_NAMES[: int(found["players"])]),
         "deck": [{"suitIndex": suit, "rank": rank + 1} for suit, rank in cards],
-        "actions": [
-            {"type": least + kind, "target": target, "value": max(value - 1, 0)}
-            for both, target in zip(moves[::2], moves[1::2], strict=True)
-            for value, kind in [divmod(both, most - least + 1)]
-        ],
-        "options": {"variantID": int(found[7])},
+        "actions": actions,
+        "options": {"variantID": int(found["variant"])},
     }
+    if seed:
+        game["seed"] = seed.replace("-", "")
+    return game
 
 
 def write(data: dict[str, Any]) -> str:

@@ -11,6 +11,7 @@ from typing import IO, Any
 
 import numpy as np
 
+from airparade.comments import COMMENT
 from airparade.errors import DamagedData
 from airparade.records import links
 from airparade.records._fields import nested_deeper
@@ -22,8 +23,8 @@ _CHUNK = 1 << 16
 _USUAL_GAME = 1 << 13
 # Between games: spaces, commas, marks of byte order and Markdown fences, or else a comment.
 _GAP = re.compile(r"[\s,\ufeff]+|(?:`{3,}|~{3,})[A-Za-z0-9]*")
-# Inside a game: a string, which stays, or a comment. The slashes of a later link are neither.
-_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"?|(?<![a-z]:)(//[^\n]*\n?|/\*(?s:.*?)(?:\*/|\Z))')
+# Where a game or a list of games starts, unlike a Markdown link or a line of prose.
+_JSON_START = re.compile(r'\s*(\{|\[\s*([]["{]|/[/*]|\Z))')
 _LONGEST_MARK = 32
 _TOO_LONG = f"a game may have {MAX_RECORD:,} characters at most"
 _TOO_DEEP = f"a game may be nested {MAX_DEPTH} levels deep at most"
@@ -89,8 +90,10 @@ class _Reader:
                 continue
             if gap := _GAP.match(self.text, self.at):
                 self.at = gap.end()
-            elif self.text.startswith(("//", "#"), self.at):
+            elif self.text.startswith(("//", "#"), self.at) and _is_comment(self.line()):
                 self.skip_to("\n")
+            elif self.text.startswith("/*", self.at) and (end := self.find("*/", 2)) >= 0:
+                self.at += end + len("*/")
             else:
                 return self.text[self.at : self.at + 1]
 
@@ -103,18 +106,44 @@ class _Reader:
         self.at = found
         return True
 
-    def link(self) -> Any:
-        """The game in the link that fills the rest of this line."""
-        while (end := self.text.find("\n", self.at)) < 0:
-            if len(self.text) - self.at > links.MAX_LINK or not self.read_more():
-                end = len(self.text)
-                break
-        line = self.text[self.at : end]
-        self.at = end
-        try:
-            return links.read(line)
-        except DamagedData as error:
-            return error
+    def find(self, mark: str, start: int = 0) -> int:
+        """How far ahead a mark is; -1 if it is not within the length of a game."""
+        while (found := self.text.find(mark, self.at + start)) < 0:
+            if len(self.text) - self.at > MAX_RECORD or not self.read_more():
+                return -1
+        return found - self.at
+
+    def line(self) -> str:
+        """The rest of this line, which stays unread."""
+        length = self.find("\n")
+        return self.text[self.at :] if length < 0 else self.text[self.at : self.at + length]
+
+    def starts_json(self) -> bool:
+        return bool(_JSON_START.match(self.text, self.at, self.at + _LONGEST_MARK))
+
+    def links(self) -> Iterator[Any]:
+        """The games of the links in prose or in a table, up to the next line that starts JSON."""
+        found_one = False
+        while True:
+            line = self.line()
+            self.at += len(line)
+            if not _is_comment(line):
+                for game in links.games_in(line):
+                    found_one = True
+                    yield game
+            if self.at == len(self.text):
+                if line and self.read_more():
+                    continue  # a line that is longer than a game
+                return
+            self.at += len("\n")
+            if self.line().startswith("{") or (found_one and self.line() and self.starts_json()):
+                return
+
+    def complaint(self) -> Any:
+        """What to say of this text if it holds no link. It stays unread."""
+        if links.is_link(self.line()):
+            return DamagedData(links.NO_GAME_INSIDE)
+        return self.value(consume=False)
 
     def blank_comments(self, start: int) -> bool:
         """Turn the whole comments that are waiting into spaces. False if none starts here."""
@@ -125,10 +154,10 @@ class _Reader:
 
         if not self.text.startswith(("//", "/*"), start):
             return False
-        self.text = self.text[:start] + _COMMENT.sub(blank, self.text[start:])
+        self.text = self.text[:start] + COMMENT.sub(blank, self.text[start:])
         return self.text[start] == " "
 
-    def value(self) -> Any:
+    def value(self, consume: bool = True) -> Any:
         """The next value, or a DamagedData to stand for it."""
         if len(self.text) - self.at < _USUAL_GAME and self.text.find("\n", self.at) < 0:
             self.read_more()  # the line is probably cut, and a parse that fails is costly
@@ -152,7 +181,8 @@ class _Reader:
                 return DamagedData(_TOO_LONG)
             if nested_deeper(value, MAX_DEPTH):
                 return DamagedData(_TOO_DEEP)
-            self.at = end
+            if consume:
+                self.at = end
             return value
 
     def failure(self, error: json.JSONDecodeError, last_line: bool) -> DamagedData:
@@ -169,25 +199,43 @@ class _Reader:
         return DamagedData(f"the JSON is cut off or malformed at {where}: {cause}")
 
 
+def _is_comment(line: str) -> bool:
+    """A Markdown heading that holds a link is none."""
+    return line.lstrip().startswith(("//", "#")) and "](" not in line
+
+
+def _is_game(value: Any) -> bool:
+    return type(value) is dict and ("format" in value or "actions" in value)
+
+
 def json_values(file: IO[Any]) -> Iterator[Any]:
-    """Each value in turn. A broken one comes as a DamagedData, and reading goes on if it can."""
+    """Each value in turn, with a link's game in place of whatever holds the link.
+
+    A broken one comes as a DamagedData, and reading goes on if it can.
+    """
     reader = _Reader(file)
     in_list = False
+    has_links = False
     if not reader.peek():
         raise DamagedData("it holds no game")
     while character := reader.peek():
-        if character == ("]" if in_list else "["):
+        if character != "{" and not in_list and not reader.starts_json():
+            complaint = reader.complaint()
+            for game in reader.links():
+                has_links = True
+                yield game
+            if not has_links:
+                yield complaint
+        elif character == ("]" if in_list else "["):
             reader.at += 1
             in_list = not in_list
-            continue
-        if character != "{" and not in_list and links.is_link(reader.text, reader.at):
-            yield reader.link()
-            reader.skip_to("\n")
-            continue
-        value = reader.value()
-        yield value
-        # The games of a JSON Lines file each start a line with a brace.
-        if isinstance(value, DamagedData) and not reader.skip_to("\n{"):
-            return
+        elif _is_game(value := reader.value()):
+            yield value
+        elif isinstance(value, DamagedData):
+            yield value
+            if not reader.skip_to("\n{"):  # the games of a JSON Lines file each start a line so
+                return
+        else:
+            yield from list(links.games_in(json.dumps(value))) or [value]
     if in_list:
         yield DamagedData("the JSON is cut off: the list of games has no closing bracket")
