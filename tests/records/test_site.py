@@ -2,6 +2,7 @@
 
 import io
 import json
+import pickle
 import warnings
 
 import pytest
@@ -200,3 +201,37 @@ def test_a_link_turns_the_seats_and_refuses_what_it_cannot_hold():
     assert (back.actions, back.score, back.hands[0]) == (end.actions, end.score, end.hands[2])
     with pytest.raises(ap.AirParadeError, match="cannot hold the option 'cardCycle'"):
         ap.Record(finished(ap.load("hanab-live", card_cycle=True))).to_link()
+
+
+def test_an_export_that_is_read_and_written_again_is_the_same():
+    data = ap.Record(finished(RAINBOW).at_turn(9)).to_dict("hanab-live")
+    data["actions"][-1] = {"type": 4, "target": 2, "value": 3}
+    data["options"] |= {"speedrun": True, "timed": True, "timeBase": 120, "deckPlays": True}
+    data |= {"id": 123, "seed": "p3v3s9", "notes": [["chop", ""], [], ["finessed"]]}
+    record = ap.Record.from_dict(data)
+    stored = ap.Record.from_dict(json.loads(record.to_json())), pickle.loads(pickle.dumps(record))
+    for twin in record, *stored:
+        assert twin.to_dict("hanab-live") == data
+    assert ap.read_record(record.to_link()).site["ending"] == data["actions"][-1]
+
+
+def test_the_oldest_exports_number_their_actions_otherwise():
+    def oldest(action):
+        if action["type"] < 2:
+            return {"type": action["type"] + 1, "target": action["target"]}
+        clue = {"type": 3 - action["type"], "value": action["value"]}
+        return {"type": 0, "target": action["target"], "clue": clue}
+
+    game = ap.load("hanab-live")
+    opens_with_a_play = game.new(1)
+    opens_with_a_play.apply(game.action("play 0"))
+    for end in finished(game), opens_with_a_play.play_out("tips", ap.Rng(0)):
+        data = json.loads(ap.Record(end).to_json("hanab-live").replace("suitIndex", "suit"))
+        data["actions"] = list(map(oldest, data["actions"]))
+        assert ap.Record.from_dict(data).replay() == end
+
+
+def test_a_link_with_a_morphed_card_says_so():
+    head, _, rest = ap.Record(finished(RAINBOW)).to_link().partition("/315")
+    with pytest.raises(ap.InvalidPosition, match="morphed"):
+        ap.read_record(f"{head}/315{'f' if rest[0] == 'a' else 'a'}{rest[1:]}")

@@ -4,7 +4,7 @@ import functools
 from typing import Any
 
 from airparade._core import Game, State, load
-from airparade.errors import DamagedData, IllegalAction, InvalidOption, quoted
+from airparade.errors import DamagedData, IllegalAction, InvalidOption, InvalidPosition, quoted
 from airparade.games.parade.site_variants import proper_name
 from airparade.games.parade.spec import HAND_SIZES
 from airparade.records._fields import field
@@ -21,7 +21,18 @@ _RULE_KEYS = {"variant", "variantname", "variantid", "startingplayer", "firstpla
 _RULE_KEYS |= {"oneextracard", "onelesscard", "deckplays", *map(str.lower, SWITCHES)}
 _KNOWN = _RULE_KEYS | {"timed", "timebase", "timeperturn", "numplayers", "maxplayers", "tablename"}
 _RULE_KEYS |= {"detrimentalcharacters"}
-_USUAL_KEYS = {"players", "deck", "actions", "options", "id", "notes", "seed"}
+_PLAYED_KEYS = {"players", "deck", "actions", "options"}
+_USUAL_KEYS = _PLAYED_KEYS | {"id", "notes", "seed"}
+# The options that a game's own do not give back.
+_KEPT_OPTIONS = {
+    name.lower(): name
+    for name in ("speedrun", "deckPlays", "timed", "timeBase", "timePerTurn", "tableName")
+}
+_ACTION_FIELDS = ("type", "target", "value")
+PLAY, DISCARD, SUIT_HINT, RANK_HINT, END = range(5)
+_OLD_HINT = 0
+_OLD_TYPES = {1: PLAY, 2: DISCARD}
+_OLD_CLUE_TYPES = {0: RANK_HINT, 1: SUIT_HINT}
 
 
 @functools.lru_cache(maxsize=256)
@@ -92,8 +103,47 @@ def has_lost_a_card(state: State) -> bool:
     return state.useless.bit_count() > sum(state.piles)
 
 
-def read(data: dict[str, Any], variant: str = "") -> tuple[State, list[Any] | None, bool]:
-    """The final state, the names, and whether the game was abandoned."""
+def _is_oldest(cards: list[Any], actions: list[Any]) -> bool:
+    """Whether its action types are the old ones. Today's 1, a discard, cannot be a first move."""
+    if not (actions and type(actions[0]) is dict):
+        return False
+    if "clue" in actions[0]:
+        return True
+    return actions[0].get("type") == 1 and type(cards[0]) is dict and "suit" in cards[0]
+
+
+def _as_today(action: Any) -> Any:
+    """An action of the oldest exports, in which 0 is a hint, 1 a play and 2 a discard."""
+    if type(action) is not dict:
+        return action
+    kind = field(action, "type", int)
+    if kind != _OLD_HINT:
+        if kind not in _OLD_TYPES:
+            raise DamagedData(f"the site's oldest exports have no action of type {quoted(kind)}")
+        return action | {"type": _OLD_TYPES[kind]}
+    clue = field(action, "clue", dict)
+    about = field(clue, "type", int)
+    if about not in _OLD_CLUE_TYPES:
+        raise DamagedData(f"the site's oldest exports have no clue of type {quoted(about)}")
+    return action | {"type": _OLD_CLUE_TYPES[about], "value": field(clue, "value", int)}
+
+
+def _extras(data: dict[str, Any], options: dict[str, Any], actions: list[Any]) -> dict[str, Any]:
+    """What the export holds beside the deal and the moves, to be written back as it was."""
+    extras = {}
+    for name in data.keys() - _PLAYED_KEYS:
+        if name.lower() in ("id", "notes", "seed"):
+            extras[name.lower()] = data[name]
+    for name, value in options.items():
+        if value and name.lower() in _KEPT_OPTIONS:
+            extras.setdefault("options", {})[_KEPT_OPTIONS[name.lower()]] = value
+    if actions and field(actions[-1], "type", int) >= END:
+        extras["ending"] = {name: field(actions[-1], name, int, 0) for name in _ACTION_FIELDS}
+    return extras
+
+
+def read(data: dict[str, Any], variant: str = "") -> tuple[Any, ...]:
+    """The arguments of Record."""
     names = field(data, "players", list)
     options = _all_options(data)
     rules = _rules(len(names), options, variant)
@@ -106,11 +156,14 @@ def read(data: dict[str, Any], variant: str = "") -> tuple[State, list[Any] | No
         speedrun = field(options, "speedrun", bool, False)
     game = site_game(**rules)
     identities, rank_values = _site_numbers(game)
-    deck = read_deck(field(data, "deck", list), identities)
+    cards = field(data, "deck", list)
+    deck = read_deck(cards, identities)
     actions = field(data, "actions", list)
+    if cards and _is_oldest(cards, actions):
+        actions = [_as_today(action) for action in actions]
     # These two options are set only for a game that needs them, so that the rest stay plain.
     while True:
-        state = game._deal_full_deck(deck, first)
+        state = _dealt(game, deck, first)
         try:
             abandoned = replay(state, actions, rank_values)
             break
@@ -122,4 +175,17 @@ def read(data: dict[str, Any], variant: str = "") -> tuple[State, list[Any] | No
             else:
                 raise IllegalAction(str(error)) from None
             game = site_game(**rules)
-    return state, names, abandoned or (speedrun and has_lost_a_card(state))
+    abandoned = abandoned or (speedrun and has_lost_a_card(state))
+    return state, names, abandoned, None, None, _extras(data, options, actions)
+
+
+def _dealt(game: Game, deck: list[int], first: int) -> State:
+    try:
+        return game._deal_full_deck(deck, first)
+    except InvalidPosition as error:
+        if len(deck) != sum(game.copies):
+            raise
+        # The site's /copy writes a morphed card into the deck, in place of the true one.
+        raise InvalidPosition(
+            f"{error}; if a card was morphed in a hypothetical, copy the game again without that"
+        ) from None

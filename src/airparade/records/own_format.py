@@ -11,7 +11,7 @@ from airparade.records._fields import MAX_NAME, field
 FORMAT = "airparade"
 VERSION = 2
 _FIELDS = {"format", "version", "game", "options", "names", "deck", "first", "position", "moves"}
-_FIELDS |= {"abandoned", "seed", "bots"}
+_FIELDS |= {"abandoned", "seed", "bots", "site"}
 _NEWER_OPTIONS = {name for spec in SPECS for name in spec.newer_options}
 MOST_IN_WORDS = 40_000  # the moves of a longer game are written as ids, in a third of the room
 
@@ -68,14 +68,15 @@ def read(data: dict[str, Any]) -> tuple[Any, ...]:
         raise DamagedData(f"a field holds the wrong kind of value: {error}") from None
     names = field(data, "names", list, []) or None
     abandoned = field(data, "abandoned", bool, False)
-    # Release 1 passed these two over, so a file that has others by their names must still open.
+    # Release 1 passed these over, so a file that has others by their names must still open.
     seed = data.get("seed")
     bots = data.get("bots")
     if type(seed) is not int or not 0 <= seed <= MAX_SEED:
         seed = None
     if bots is not None and not _are_names(bots, game.players):
         bots = None
-    return state, names, abandoned, seed, bots
+    site = data.get("site")
+    return state, names, abandoned, seed, bots, site if type(site) is dict else None
 
 
 def _are_names(names: Any, players: int) -> bool:

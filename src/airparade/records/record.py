@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import json
 import os
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -25,9 +26,11 @@ class Record:
 
     `abandoned` says that the players gave it up before the end. `len` counts the moves. A game
     of a simulation has its `seed` and the names of its `bots`; equality leaves those out.
+    So it does `site`, which has what an export of hanab.live held beside the game: its "id",
+    "notes", "seed", further "options", and the action that is its "ending".
     """
 
-    __slots__ = ("_state", "abandoned", "bots", "names", "seed")
+    __slots__ = ("_state", "abandoned", "bots", "names", "seed", "site")
 
     def __init__(
         self,
@@ -36,6 +39,7 @@ class Record:
         abandoned: bool = False,
         seed: int | None = None,
         bots: Sequence[str] | None = None,
+        site: Mapping[str, Any] | None = None,
     ) -> None:
         if not isinstance(state, State):
             raise TypeError(f"a record needs a State, not a {type(state).__name__}")
@@ -44,6 +48,7 @@ class Record:
         self.abandoned = bool(abandoned)
         self.seed = None if seed is None else whole_number("seed", seed, 0, MAX_SEED)
         self.bots = None if bots is None else checked_names(bots, state.game.players)
+        self.site = dict(site or {})
 
     @classmethod
     def from_dict(cls, data: Any, variant: str = "") -> Record:
@@ -69,8 +74,9 @@ class Record:
             raise InvalidOption(unknown("format", str(format), FORMATS))
         names = None if self.names is None else checked_names(self.names, self.game.players)
         if format == "hanab-live":
-            return site_export.write(self._state, names, self.abandoned)
+            return site_export.write(self._state, names, self.abandoned, self.site)
         origin = {"seed": self.seed, "bots": self.bots and list(self.bots)}
+        origin |= {"site": copy.deepcopy(self.site) or None}
         data = own_format.write(self._state, names, self.abandoned)
         return data | {name: value for name, value in origin.items() if value is not None}
 
@@ -80,7 +86,7 @@ class Record:
 
     def to_link(self) -> str:
         """A link to hanab.live that has the game inside it. The first player gets seat 0."""
-        return links.write(site_export.for_link(self._state, self.abandoned))
+        return links.write(site_export.for_link(self._state, self.abandoned, self.site))
 
     def save(self, path: str | os.PathLike[str], format: str = "airparade") -> None:
         """Write a file. It appears whole or not at all."""
@@ -138,7 +144,7 @@ class Record:
         return bool(self.__reduce__()[1][:3] == other.__reduce__()[1][:3])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Record, (self._state, self.names, self.abandoned, self.seed, self.bots)
+        return Record, (self._state, self.names, self.abandoned, self.seed, self.bots, self.site)
 
     def __repr__(self) -> str:
         return f"<Record of {self.game.name}: {len(self)} moves, score {self._state.score}>"

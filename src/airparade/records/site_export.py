@@ -1,5 +1,6 @@
 """Writes a game as the JSON that hanab.live loads, by the site's own rules."""
 
+import copy
 import warnings
 from typing import Any
 
@@ -7,9 +8,19 @@ from airparade._core import Game, State
 from airparade.errors import AirParadeError, IllegalAction
 from airparade.games.parade.site_variants import PLAIN
 from airparade.games.parade.spec import HAND_SIZES
-from airparade.records.hanab_live import SWITCHES, has_lost_a_card, rank_value, site_game
+from airparade.records._fields import field
+from airparade.records.hanab_live import (
+    DISCARD,
+    END,
+    PLAY,
+    RANK_HINT,
+    SUIT_HINT,
+    SWITCHES,
+    has_lost_a_card,
+    rank_value,
+    site_game,
+)
 
-PLAY, DISCARD, SUIT_HINT, RANK_HINT, END = range(5)
 _ENDED_BY_PLAYER = 4
 _SWITCHES = SWITCHES | {"deckPlays": "deck_plays"}
 
@@ -87,7 +98,8 @@ def _entries(shown: State, suits: list[int]) -> list[dict[str, int]]:
             kind = PLAY if move.kind == "play" else DISCARD
             value = 0
             target = top if move.slot is None else hand.pop(move.slot)
-            hand += [top] * (top < cards and move.slot is not None)
+            if top < cards and move.slot is not None:
+                hand.append(top)
             top += 1
         else:
             kind = SUIT_HINT if move.about in colours else RANK_HINT
@@ -101,7 +113,19 @@ def _entries(shown: State, suits: list[int]) -> list[dict[str, int]]:
     return entries
 
 
-def write(state: State, names: tuple[str, ...] | None, abandoned: bool) -> dict[str, Any]:
+def _ending(shown: State, abandoned: bool, extras: dict[str, Any]) -> list[dict[str, int]]:
+    """The action that ends a game early: the export's own, if it was read from one."""
+    if given := field(extras, "ending", dict, {}):
+        return [{name: field(given, name, int) for name in ("type", "target", "value")}]
+    is_speedrun = field(field(extras, "options", dict, {}), "speedrun", bool, False)
+    if shown.done or (abandoned and is_speedrun and has_lost_a_card(shown)):
+        return []
+    return [{"type": END, "target": shown.player, "value": _ENDED_BY_PLAYER}]
+
+
+def write(
+    state: State, names: tuple[str, ...] | None, abandoned: bool, extras: dict[str, Any]
+) -> dict[str, Any]:
     game = state.game
     shown = as_on_site(state)
     start = shown.at_turn(0)
@@ -125,18 +149,18 @@ def write(state: State, names: tuple[str, ...] | None, abandoned: bool) -> dict[
     }
     suits = _site_suits(game.options["letters"], shown.game.options["letters"])
     deck = [*(card for hand in start.hands for card in hand), *start.deck]
-    ending = []
-    if not shown.done:
-        ending.append({"type": END, "target": shown.player, "value": _ENDED_BY_PLAYER})
+    options |= field(extras, "options", dict, {})
+    kept = {name: extras[name] for name in ("id", "notes", "seed") if name in extras}
     return {
         "players": list(names or (f"Seat {seat}" for seat in range(game.players))),
         "deck": [{"suitIndex": suits[card.identity // 5], "rank": card.rank} for card in deck],
-        "actions": _entries(shown, suits) + ending,
+        "actions": _entries(shown, suits) + _ending(shown, abandoned, extras),
         "options": {name: value for name, value in options.items() if value},
+        **copy.deepcopy(kept),
     }
 
 
-def for_link(state: State, abandoned: bool) -> dict[str, Any]:
+def for_link(state: State, abandoned: bool, extras: dict[str, Any]) -> dict[str, Any]:
     """A link has no options, so the seats are turned until the first player is at seat 0."""
     game = state.game
     start = state.at_turn(0)
@@ -146,7 +170,10 @@ def for_link(state: State, abandoned: bool) -> dict[str, Any]:
         turned = game.new(0, [*(card for hand in hands for card in hand), *start.deck], 0)
         turned.apply_all(state.actions)
         state = turned
-    data = write(state, None, abandoned)
+    ending = dict(field(extras, "ending", dict, {}))
+    if ending:
+        ending["target"] = (field(ending, "target", int) - start.player) % game.players
+    data = write(state, None, abandoned, {"ending": ending})
     moves = state.history
     unused = {
         "emptyClues": all(it.touched or not game.touched_by(it.action) for it in moves),
