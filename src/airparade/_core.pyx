@@ -43,7 +43,7 @@ def from_bytes(data):
 
 
 def _unpickle_game(version, name, options):
-    whole_number("a pickled game's format version", version, 1, 2)
+    whole_number("a pickled game's format version", version, 1, 3)
     return Game(name, **options)
 
 

@@ -4,7 +4,6 @@ import contextlib
 import os
 import sys
 import threading
-import time
 
 import numpy as np
 import pytest

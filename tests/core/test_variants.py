@@ -169,3 +169,9 @@ def test_the_stored_samples_of_version_2_open_whole():
     assert pickle.loads((DATA / "pickle-variants-v2.pkl").read_bytes()) == [
         (state, state.game) for state in fresh
     ]
+
+
+def test_a_variant_s_json_deals_the_same_cards_with_its_keys_sorted():
+    own = ap.Variant("Sunset", ["red", "dusk", "blue"], rank_hints={"low": "1, 2", "high": "5"})
+    resorted = json.dumps(json.loads(own.to_json()), sort_keys=True)
+    assert ap.load("hanabi", variant=resorted).new(1) == ap.load("hanabi", variant=own).new(1)

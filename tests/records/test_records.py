@@ -81,7 +81,7 @@ def test_writing_for_the_site():
         ({"actions": [{"type": 3, "target": 0, "value": 1}]}, "cannot give a hint to seat 0"),
         ({"actions": [{"type": 9}]}, "no action of type 9"),
         ({"actions": [{"type": 4}, *SITE["actions"]]}, "the game is over"),
-        ({"format": "airparade", "version": 3}, "format version 3"),
+        ({"format": "airparade", "version": 4}, "format version 4"),
     ],
 )
 def test_refusals_name_the_cause(change, message):

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from airparade._core import Game
 
 MAGIC = b"AIRP"
-VERSION = 2
+VERSION = 3
 MAX_BYTES = 8_000_000  # room for the longest game of Tower
 _HEADER = struct.Struct("<4sBBBBHH")
 _EVERYONE = 254

@@ -9,7 +9,7 @@ from airparade.games import SPECS
 from airparade.records._fields import MAX_NAME, field
 
 FORMAT = "airparade"
-VERSION = 2
+VERSION = 3
 _FIELDS = {"format", "version", "game", "options", "names", "deck", "first", "position", "moves"}
 _FIELDS |= {"abandoned", "seed", "bots", "site"}
 _NEWER_OPTIONS = {name for spec in SPECS for name in spec.newer_options}

@@ -75,7 +75,7 @@ class Record:
         names = None if self.names is None else checked_names(self.names, self.game.players)
         if format == "hanab-live":
             return site_export.write(self._state, names, self.abandoned, self.site)
-        origin = {"seed": self.seed, "bots": self.bots and list(self.bots)}
+        origin: dict[str, Any] = {"seed": self.seed, "bots": self.bots and list(self.bots)}
         origin |= {"site": copy.deepcopy(self.site) or None}
         data = own_format.write(self._state, names, self.abandoned)
         return data | {name: value for name, value in origin.items() if value is not None}

@@ -150,7 +150,9 @@ def write(
     suits = _site_suits(game.options["letters"], shown.game.options["letters"])
     deck = [*(card for hand in start.hands for card in hand), *start.deck]
     options |= field(extras, "options", dict, {})
-    kept = {name: extras[name] for name in ("id", "notes", "seed") if name in extras}
+    kept: dict[str, Any] = {
+        name: extras[name] for name in ("id", "notes", "seed") if name in extras
+    }
     return {
         "players": list(names or (f"Seat {seat}" for seat in range(game.players))),
         "deck": [{"suitIndex": suits[card.identity // 5], "rank": card.rank} for card in deck],

@@ -35,7 +35,7 @@ def variant_of(text: str) -> Variant:
     """From a proper name, or from JSON."""
     from airparade.games.parade.site_variants import site_variant
 
-    return from_json(text) if text.startswith("{") else site_variant(text)
+    return from_json(text) if "{" in text else site_variant(text)
 
 
 @functools.lru_cache(maxsize=256)

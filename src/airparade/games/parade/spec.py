@@ -76,7 +76,7 @@ _HELP = {
     "keep_score_on_boom": "The last boom leaves the score as it is.",
     "end_when_stuck": "End once no pile's next card can be played.",
     "random_first": "A random seat starts.",
-    "variant": "Such as 'Rainbow (6 Suits)'; `airparade variants` lists them.",
+    "variant": "A name from `airparade variants`, or a file with your own variant's JSON.",
     "card_cycle": "Giving a hint makes one's oldest untouched card the newest.",
     "deck_plays": "The deck's last card may be played unseen.",
     "all_or_nothing": "There is no last round, and only a perfect game scores.",
@@ -127,6 +127,9 @@ class ParadeSpec(Spec):
         return usual | {"letters": usual["letters"][: options["suits"]]}
 
     has_deck = True
+
+    def format_version(self, game: Game) -> int:
+        return 3 if "{" in game.options["variant"] else super().format_version(game)
 
     def build_rules(self, options: Options) -> bytes:
         return _rules.build(
@@ -206,7 +209,7 @@ def _fixed_by(variant: str, preset: str) -> Options:
     """The options that a variant's name or JSON settles. Four of the names are plain games."""
     from airparade.games.parade.site_variants import PLAIN, proper_name
 
-    name = variant_of(variant).to_json() if variant.startswith("{") else proper_name(variant)
+    name = variant_of(variant).to_json() if "{" in variant else proper_name(variant)
     if name in PLAIN:
         letters = {"letters": PLAIN[name]} if preset == "hanab-live" else {}
         return {"variant": "", "suits": len(PLAIN[name]), "ranks": 5, **letters}

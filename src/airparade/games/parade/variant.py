@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from airparade.comments import without_comments
 from airparade.errors import InvalidOption, quoted, unknown
 
 USUAL_CARDS = "1112233445"
@@ -13,6 +14,8 @@ MAX_CARDS = 60
 MAX_COPIES = 3
 MAX_SUITS = 6
 MAX_TEXT = 10_000
+JSON_VERSION = 2  # version 1 has objects in place of lists, and no number
+Named = Mapping[str, str] | Sequence[tuple[str, str]]
 _SUIT_NAME = re.compile(r"[a-z][a-z ]{0,19}")
 _HINT_NAME = re.compile(r"(?!(to|slot|hint|clue|tell)$)([a-z]{1,12}|[1-5])")
 # The suits whose letter is not their first, by the last word of their name.
@@ -37,6 +40,8 @@ class Variant:
     touches, such as {"red": "red, orange, blue 5", "low": "1, 2"}. By default there is a hint for
     each suit, and one for each rank. A hint that touches nothing may always be given.
 
+    Their order counts, so each of these three may also be a list of (name, text) pairs.
+
     With `half_hints` only half a token comes back at a time. With `alternating`, suit hints and
     rank hints must take turns.
     """
@@ -44,9 +49,9 @@ class Variant:
     def __init__(
         self,
         name: str,
-        suits: Mapping[str, str] | Sequence[str],
-        suit_hints: Mapping[str, str] | None = None,
-        rank_hints: Mapping[str, str] | None = None,
+        suits: Named | Sequence[str],
+        suit_hints: Named | None = None,
+        rank_hints: Named | None = None,
         half_hints: bool = False,
         alternating: bool = False,
     ) -> None:
@@ -55,7 +60,7 @@ class Variant:
         if type(half_hints) is not bool or type(alternating) is not bool:
             raise TypeError("half_hints and alternating must be True or False")
         if isinstance(suits, list | tuple):
-            suits = _by_name([(suit, USUAL_CARDS) for suit in suits], "suit", _SUIT_NAME)
+            suits = [(suit, USUAL_CARDS) if isinstance(suit, str) else suit for suit in suits]
         piles = _by_name(_items(suits, "suits"), "suit", _SUIT_NAME)
         self._name = name
         self._half_hints = half_hints
@@ -75,9 +80,13 @@ class Variant:
         self._hints = tuple({it: self._touched(text) for it, text in of.items()} for of in given)
         if shared := set(given[0]) & set(given[1]):
             raise InvalidOption(f"{min(shared)!r} names both a suit hint and a rank hint")
-        if not (all if alternating else any)(given):
-            raise InvalidOption(f"this variant needs a hint{' of each kind' * alternating}")
-        fields = name, self._piles, *given, half_hints, alternating
+        if alternating and not all(given):
+            raise InvalidOption("this variant needs a hint of each kind")
+        if not any(given):
+            raise InvalidOption("this variant needs a hint")
+        # As lists, since a tool may sort the keys of an object.
+        in_order = [list(table.items()) for table in (self._piles, *given)]
+        fields = JSON_VERSION, name, *in_order, half_hints, alternating
         import json  # here, which keeps `import airparade` quick
 
         self._text = json.dumps(dict(zip(_FIELDS, fields, strict=True)))
@@ -124,7 +133,7 @@ class Variant:
         return f"<Variant {self._name!r}>"
 
 
-_FIELDS = ("name", "suits", "suit_hints", "rank_hints", "half_hints", "alternating")
+_FIELDS = ("version", "name", "suits", "suit_hints", "rank_hints", "half_hints", "alternating")
 
 
 def from_json(text: str) -> Variant:
@@ -133,9 +142,14 @@ def from_json(text: str) -> Variant:
     if len(text) > MAX_TEXT:
         raise InvalidOption(f"a variant's JSON may have {MAX_TEXT:,} characters at most")
     try:
-        fields = json.loads(text)
+        fields = json.loads(without_comments(text))
     except (ValueError, RecursionError) as error:
         raise InvalidOption(f"the variant's JSON cannot be read: {error}") from None
+    if type(fields) is not dict:
+        raise InvalidOption("a variant's JSON must be one object")
+    version = fields.pop("version", 1)
+    if version not in range(1, JSON_VERSION + 1):
+        raise InvalidOption(f"this variant has version {quoted(version)}, from a newer release")
     for name in fields:
         if name not in _FIELDS:
             raise InvalidOption(unknown("field of a variant", name, _FIELDS))
@@ -146,9 +160,15 @@ def from_json(text: str) -> Variant:
 
 
 def _items(table: Any, what: str) -> list[tuple[Any, Any]]:
-    if not isinstance(table, Mapping):
-        raise TypeError(f"{what} must be a dict, not {type(table).__name__}")
-    return list(table.items())
+    if isinstance(table, Mapping):
+        return list(table.items())
+    if isinstance(table, list | tuple) and all(map(_is_pair, table)):
+        return [(name, text) for name, text in table]
+    raise TypeError(f"{what} must be a dict or a list of pairs, not {type(table).__name__}")
+
+
+def _is_pair(item: Any) -> bool:
+    return isinstance(item, list | tuple) and len(item) == 2
 
 
 def _by_name(items: list[tuple[Any, Any]], what: str, allowed: re.Pattern[str]) -> dict[str, str]:
