@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import sys
 import warnings
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -57,22 +57,38 @@ def _facts(record: ap.Record, state: ap.State, view: ap.View | None) -> dict[str
     return facts
 
 
-def _reason(record: ap.Record, turn: int, bots: str | None) -> str | None:
-    """Why the mover's bot makes that move. A record never chooses what code is run."""
+class _Reason(NamedTuple):
+    """Why the mover's bot makes a move; or else why it does not say."""
+
+    given: str | None = None
+    missing: str | None = None
+
+    def told(self) -> str:
+        if self.given:
+            return f'; "{printable(self.given)}"'
+        return f"; {printable(self.missing)}" if self.missing else ""
+
+
+def _reason(record: ap.Record, turn: int, bots: str | None) -> _Reason:
+    """A record never chooses what code is run."""
     view = record.replay(turn - 1).view()
     names = bot_names(bots) if bots else record.bots
     if not names:
-        return None
+        return _Reason()
     name = names[view.player % len(names)]
     if not bots and name not in ap.BOTS:
-        return None
+        return _Reason(missing=f"{name} is not built in, so name it with --bot for its reasons")
     bot = load_policy(name)
+    if isinstance(bot, ap.Bot) and not bot.plays(view.game):
+        return _Reason(missing=f"{name} does not play this game")
+    if not hasattr(bot, "explain"):
+        return _Reason(missing=f"{name} gives no reasons")
     if isinstance(bot, ap.Agent):
         bot = bot.caught_up(view)
-    if not hasattr(bot, "explain") or (isinstance(bot, ap.Bot) and not bot.plays(view.game)):
-        return None
     action, reason = bot.explain(view)
-    return str(reason) if action == record.actions[turn - 1] else None
+    if action != record.actions[turn - 1]:
+        return _Reason(missing=f"{name} would have chosen {view.game.describe(action)}")
+    return _Reason(str(reason))
 
 
 def _review(record: ap.Record, seconds: float, bots: str | None) -> tuple[dict[str, Any], str]:
@@ -83,12 +99,12 @@ def _review(record: ap.Record, seconds: float, bots: str | None) -> tuple[dict[s
     lines = [f"best possible score at the start: {best.score}{'' if best.proven else ' or more'}"]
     lines += [
         f"turn {slip.turn}: {slip.move.tell(record.names)}; the best falls from {slip.before} to "
-        f"{slip.after}{'' if slip.proven else ' (not proven)'}"
-        + (f'; "{printable(reason)}"' if reason else "")
+        f"{slip.after}{'' if slip.proven else ' (not proven)'}" + reason.told()
         for slip, reason in zip(slips, reasons, strict=True)
     ]
     found = [
-        {**slip._asdict(), "move": slip.move.tell(record.names), "reason": reason}
+        {**slip._asdict(), "move": slip.move.tell(record.names)}
+        | {"reason": reason.given, "no_reason": reason.missing}
         for slip, reason in zip(slips, reasons, strict=True)
     ]
     facts = {"best_score": best.score, "best_proven": best.proven, "review": found}

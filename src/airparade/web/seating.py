@@ -54,7 +54,7 @@ class Seating:
         """The mover's action, with its reason if it gives one. A turn always gets the same one."""
         bot: Any = self.players[self.state.player]
         view = self.state.view()
-        if hasattr(bot, "explain"):
+        if hasattr(bot, "explain") and not getattr(bot, "temperature", 0):
             bot = bot.caught_up(view) if isinstance(bot, Agent) else bot
             action, reason = bot.explain(view)
             return action, reason

@@ -1,9 +1,11 @@
 from typing_extensions import disjoint_base
 
+from airparade._objects.view import View
 from airparade.bots._weighing import WeighingBot
 
 @disjoint_base
 class Expert(WeighingBot):
     def __init__(self, temperature: float = 0, **parameters: float) -> None: ...
+    def explain(self, view: View) -> tuple[int, str]: ...
     @property
     def parameters(self) -> dict[str, float]: ...
