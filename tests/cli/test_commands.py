@@ -1,4 +1,3 @@
-import io
 import json
 import os
 import pty
@@ -8,7 +7,6 @@ import sys
 import pytest
 
 import airparade as ap
-from airparade.cli import run
 from airparade.web.defaults import table_bot
 from support import DATA, finished, python
 

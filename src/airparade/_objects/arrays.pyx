@@ -42,7 +42,7 @@ cdef object written_array(object out, str name, int dtype, tuple shape):
 
 
 cdef object reused_array(object last, str name, int dtype, tuple shape):
-    """The array that was handed out last time; a new one if its holder has frozen or reshaped it."""
+    """The array that was handed out last; a new one if its holder has frozen or reshaped it."""
     if cnp.PyArray_CheckExact(last) and fits(last, dtype, shape) and cnp.PyArray_ISNOTSWAPPED(last):
         return last
     return written_array(None, name, dtype, shape)

@@ -169,7 +169,6 @@ cdef class Batch:
         with nogil:
             run_shares(run_share, &work, self.threads)
 
-
     cdef int check_started(self) except -1:
         if not self.started:
             raise AirParadeError("call reset() before the first step")

@@ -2,14 +2,14 @@
 
 import functools
 import json
-import os
 from collections.abc import Callable
 from typing import Any
 
 import click
 
 from airparade._core import load
-from airparade.errors import InvalidOption, printable, quoted, require
+from airparade.cli.files import text_or_file
+from airparade.errors import InvalidOption, printable, require
 from airparade.games import PRESETS, SPECS
 from airparade.records.atomic import check_writable
 
@@ -61,7 +61,11 @@ def _with_flags(command: Command, several: bool) -> Command:
         else:
             kind = str if isinstance(usual, str) else int
             option = click.option(
-                f"--{flag}", type=kind, help=_HELP[name], multiple=several and name == "players"
+                f"--{flag}",
+                type=kind,
+                help=_HELP[name],
+                multiple=several and name == "players",
+                callback=text_or_file if name == "variant" else None,
             )
         option(with_game)
     return click.option("--game", default="air-parade", help=", ".join(PRESETS) + ".")(with_game)

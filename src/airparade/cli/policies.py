@@ -7,12 +7,15 @@ import contextlib
 import importlib
 import importlib.util
 import inspect
+import json
 import sys
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 import airparade as ap
+from airparade.cli.files import read_text
+from airparade.comments import without_comments
 from airparade.errors import InvalidOption, quoted, unknown
 from airparade.policy.seats import check_policies
 
@@ -28,7 +31,18 @@ def bot_names(text: str) -> list[str]:
 
 
 def options_in(text: str) -> dict[str, Any]:
-    return dict(map(_option, filter(None, text.partition("?")[2].split("&"))))
+    """`parameters=FILE` stands for the options in a file, such as `tune` writes."""
+    options = dict(map(_option, filter(None, text.partition("?")[2].split("&"))))
+    if not isinstance(options.get("parameters"), str):
+        return options
+    path = options.pop("parameters")
+    try:
+        stored = json.loads(without_comments(read_text(path)))
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise InvalidOption(f"the parameters in {quoted(path)} cannot be read: {error}") from None
+    if not isinstance(stored, dict):
+        raise InvalidOption(f"{quoted(path)} must hold one JSON object of parameters")
+    return stored | options
 
 
 def load_policy(
@@ -112,23 +126,37 @@ def _file_module(path: Path) -> ModuleType:
 
 def _made(found: Any, options: dict[str, Any], name: str) -> Any:
     """A class, or a function that needs no view, makes the policy from the options."""
-    if not (isinstance(found, type) or inspect.isfunction(found)):
+    if not (isinstance(found, type) or inspect.isfunction(inspect.unwrap(found))):
         if options:
             raise InvalidOption(f"{quoted(name)} is a policy, and takes no options")
         return found
+    inner = _undecorated(found)
     try:
-        inspect.signature(found).bind(**options)
+        inspect.signature(inner).bind(**options)
     except ValueError:  # a compiled class has no signature to ask
         pass
     except TypeError as error:
-        if options or isinstance(found, type) or not _takes_a_view(found):
+        if options or isinstance(found, type) or not (_takes_a_view(found) or _takes_a_view(inner)):
             raise InvalidOption(f"cannot make {quoted(name)}: {error}") from None
         return found
     return found(**options)
 
 
+def _undecorated(function: Any) -> Any:
+    """The function inside a wrapper that takes anything, as a decorator without `wraps` leaves."""
+    while inspect.isfunction(function) and not inspect.getfullargspec(function).args:
+        if not inspect.getfullargspec(function).varargs:
+            break
+        enclosed = inspect.getclosurevars(function).nonlocals.values()
+        inner = [it for it in enclosed if inspect.isfunction(it) and it is not function]
+        if len(inner) != 1:
+            break
+        function = inner[0]
+    return function
+
+
 def _takes_a_view(function: Any) -> bool:
     try:
-        return bool(inspect.signature(function).bind("view", "rng"))
-    except TypeError:
+        return bool(inspect.signature(function, follow_wrapped=False).bind("view", "rng"))
+    except (TypeError, ValueError):
         return False

@@ -6,6 +6,7 @@ import sys
 import click
 
 import airparade as ap
+from airparade.cli.files import text_or_file
 from airparade.cli.options import Checked, game_options, json_flag, print_json
 
 
@@ -13,9 +14,11 @@ from airparade.cli.options import Checked, game_options, json_flag, print_json
 @click.argument("record", required=False)
 @click.option("--turn", type=int, help="With a record: start after this many moves.  [default: 0]")
 @click.option("--seed", type=int, help="The deal's seed.  [default: a random one]")
-@click.option("--deck", help="The deck, or its front: 'R1 G2 B5 ...'.")
+@click.option(
+    "--deck", callback=text_or_file, help="The deck or its front, 'R1 G2 ...'; or a file."
+)
 @click.option("--first", type=int, help="The seat that starts.")
-@click.option("--position", help="A position in text form.")
+@click.option("--position", callback=text_or_file, help="A position in text form, or a file.")
 @click.option("--seconds", default=1.0, help="The time limit.")
 @json_flag
 @game_options
@@ -37,7 +40,7 @@ def solve(
         raise click.UsageError("--turn needs a record")
     if record is not None:
         source = sys.stdin.buffer if record == "-" else record
-        state = ap.read_record(source).replay(turn or 0)
+        state = ap.read_record(source, game.options.get("variant", "")).replay(turn or 0)
     elif position is not None:
         state = game.from_text(position, seed or 0)
     else:

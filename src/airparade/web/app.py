@@ -130,9 +130,7 @@ class Tables:
                 limiter = (
                     self.searches if {"search", "ismcts", *self.bots} & set(room.bots) else None
                 )
-                room.seating.move(
-                    *await _think(request, room.seating.bot_choice, limiter=limiter)
-                )
+                room.seating.move(*await _think(request, room.seating.bot_choice, limiter=limiter))
                 turn += skipping
         return _reply(room.scene())
 
@@ -161,7 +159,8 @@ class Tables:
 
     async def upload(self, request: Request) -> Response:
         body = await read_body(request, MAX_UPLOAD)
-        return self._shelved(await _think(request, replays.read_upload, body))
+        variant = request.query_params.get("variant", "")
+        return self._shelved(await _think(request, replays.read_upload, body, variant))
 
     async def watch(self, request: Request) -> Response:
         choices = Choices.read(await _json(request), self.bots, people=0)

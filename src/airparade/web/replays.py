@@ -29,12 +29,12 @@ class Upload(NamedTuple):
     complaints: tuple[str, ...] = ()
 
 
-def read_upload(body: bytes) -> Upload:
+def read_upload(body: bytes, variant: str = "") -> Upload:
     file = io.BytesIO(body)
     file.name = "this file"
     records = []
     complaints = []
-    for _, outcome in numbered_records(file):
+    for _, outcome in numbered_records(file, variant):
         raise_if_stopped()
         if not isinstance(outcome, ap.Record):
             complaints.append(str(outcome))
