@@ -54,6 +54,8 @@ def test_a_variant_a_position_and_parameters_come_from_files(cli, tmp_path, monk
     solved = json.loads(cli(f"solve --position start.txt {flags}").out)
     assert tuple(solved["actions"]) == ap.solve(game.from_text(game.new(1).to_text())).actions
     assert "missing.json" in cli("solve --variant missing.json", status=2).err
+    (tmp_path / "empty.json").touch()
+    assert "is empty" in cli("solve --variant empty.json", status=2).err
 
     (tmp_path / "tuned.json").write_text(json.dumps({"stall": 3.0, "haste": 2.0}))
     row = json.loads(cli("simulate --bot tips?parameters=tuned.json&haste=1 --games 99 --json").out)

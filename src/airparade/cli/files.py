@@ -22,5 +22,7 @@ def read_text(path: str) -> str:
 def text_or_file(_context: object, _flag: object, value: str | None) -> str | None:
     """For a flag that takes some text, or the name of a file that holds it."""
     if value and (os.path.isfile(value) or value.lower().endswith((".json", ".txt"))):
-        return read_text(value).strip()
+        if text := read_text(value).strip():
+            return text
+        raise InvalidOption(f"{quoted(value)} is empty")
     return value

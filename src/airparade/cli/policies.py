@@ -8,6 +8,7 @@ import importlib
 import importlib.util
 import inspect
 import json
+import re
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -27,7 +28,10 @@ _TAKE_CODE = ("blueprint", "rollout", "value")
 def bot_names(text: str) -> list[str]:
     """One name for all seats, or one for each. Only a path may have a space in it."""
     parts = [part.strip() for part in text.split(",")]
-    return [name for part in parts for name in ([part] if ":" in part else part.split())] or [text]
+    names = []
+    for part in parts:
+        names += [part] if re.search(r"[:/]|\.(npz|json)\b", part) else part.split()
+    return names or [text]
 
 
 def options_in(text: str) -> dict[str, Any]:

@@ -149,7 +149,7 @@ def from_json(text: str) -> Variant:
         raise InvalidOption("a variant's JSON must be one object")
     version = fields.pop("version", 1)
     if version not in range(1, JSON_VERSION + 1):
-        raise InvalidOption(f"this variant has version {quoted(version)}, from a newer release")
+        raise InvalidOption(f"a variant's version must be 1 or 2, not {quoted(version)}")
     for name in fields:
         if name not in _FIELDS:
             raise InvalidOption(unknown("field of a variant", name, _FIELDS))
