@@ -28,6 +28,7 @@ MOVED: dict[str, list[str]] = {
     "seating": ["web.seating"],
     "bots.search": ["search.blueprint"],
     "numba.facts": ["numba"],
+    "records.atomic": ["atomic"],
     "bots._ismcts": ["search.ismcts"],
 }
 

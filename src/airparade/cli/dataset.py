@@ -6,9 +6,9 @@ import click
 import numpy as np
 
 import airparade as ap
+from airparade.atomic import atomic_write
 from airparade.cli.options import Checked
 from airparade.cli.sources import check_not_an_input, games_in, variant_flag
-from airparade.records.atomic import atomic_write
 from airparade.records.files import source_name
 
 MAX_BYTES = 8_000_000_000

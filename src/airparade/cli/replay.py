@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import click
 
 import airparade as ap
+from airparade.atomic import atomic_write
 from airparade.cli import screen
 from airparade.cli.options import Checked, complain, json_flag, print_json
 from airparade.cli.policies import bot_names, load_policy
 from airparade.cli.sources import check_not_an_input, games_in, variant_flag
 from airparade.errors import printable, unknown, whole_number
-from airparade.records.atomic import atomic_write
 from airparade.records.files import Source, source_name
 from airparade.records.record import FORMATS
 from airparade.records.site_export import obstacle

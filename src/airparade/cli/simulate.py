@@ -11,6 +11,7 @@ import click
 import numpy as np
 
 import airparade as ap
+from airparade.atomic import atomic_write, check_writable
 from airparade.cli.options import Checked, complain, games_options, json_flag, print_json
 from airparade.cli.policies import HELP, bot_names, load_table
 from airparade.cli.progress import progress_bar
@@ -18,7 +19,6 @@ from airparade.errors import printable, whole_number
 from airparade.evaluation.job import Job
 from airparade.evaluation.run import Run
 from airparade.policy.seats import label_of
-from airparade.records.atomic import atomic_write, check_writable
 from airparade.records.site_export import obstacle
 from airparade.solver import best_known, shows_optimum
 

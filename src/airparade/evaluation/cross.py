@@ -10,13 +10,13 @@ import numpy as np
 
 from airparade._core import Game
 from airparade._objects.pickles import fields_of, versioned
+from airparade.atomic import save_figure
 from airparade.errors import InvalidOption, require, unknown, whole_number
 from airparade.evaluation.job import Job
 from airparade.evaluation.result import Result, _json_number
 from airparade.evaluation.run import Run
 from airparade.policy._lineup import Lineup
 from airparade.policy.seats import label_of
-from airparade.records.atomic import save_figure
 
 if TYPE_CHECKING:
     from airparade.policy.seats import Policy

@@ -44,7 +44,7 @@ class Run(NamedTuple):
         with contextlib.ExitStack() as stack:
             file = None
             if record is not None:
-                from airparade.records.atomic import atomic_write
+                from airparade.atomic import atomic_write
 
                 file = stack.enter_context(atomic_write(record))
             tally = Tally(self.games, job.game.players, file, progress)

@@ -11,8 +11,8 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
+from airparade.atomic import atomic_write
 from airparade.errors import AirParadeError, DamagedData, printable
-from airparade.records.atomic import atomic_write
 from airparade.records.links import is_link
 from airparade.records.record import Record
 from airparade.records.stream import NO_GAMES, json_values
