@@ -15,16 +15,40 @@ SANITIZE = os.environ.get("AIRPARADE_SANITIZE") == "1"
 QUICK = os.environ.get("AIRPARADE_QUICK_BUILD") == "1"
 BUILDING = runpy.run_path("src/airparade/engine/kernels/building.py")
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if SANITIZE else []
-HOT = {"_baseline", "_v3", "_v4", "_tips", "_hat", "_expert", "_partners"}
+HOT = {
+    "_baseline",
+    "_v3",
+    "_v4",
+    "_tips",
+    "_hat",
+    "_expert",
+    "_partners",
+    "_learned",
+    "_trainer",
+    "_network",
+}
 # Unrolled whole, the observation of a usual game has only constant shifts.
 UNROLLED = ["--param=max-completely-peeled-insns=4000", "--param=max-peel-branches=400"]
+# They let loops with a square root or a comparison run in vectors, and change no result.
+VECTORISED = ["-fno-math-errno", "-fno-trapping-math", "-ftree-slp-vectorize"]
+# A block's sums count as stack until it is inlined, and only then stay in registers.
+VECTORISED += ["--param=large-stack-frame=100000"]
 JOBS = os.cpu_count() or 1
+
+
+def build_of(source: Path) -> str:
+    """The instruction set that a module's name ends in."""
+    ending = source.stem.rpartition("_")[2]
+    return ending if ending in ("v3", "v4") else "baseline"
 
 
 def extension(source: Path) -> Extension:
     name = ".".join(source.relative_to("src").with_suffix("").parts)
-    kernels = {"_probe": None, "_v3": "v3", "_v4": "v4"}.get(source.stem, "baseline")
-    flags = BUILDING["flags"](kernels, hot=source.stem in HOT and not SANITIZE)
+    is_layers = source.stem.startswith("_layers_")
+    hot = (source.stem in HOT or is_layers) and not SANITIZE
+    flags = BUILDING["flags"](None if source.stem == "_probe" else build_of(source), hot)
+    if is_layers:
+        flags += VECTORISED + (["-mprefer-vector-width=512"] if build_of(source) == "v4" else [])
     if source.stem in ("_baseline", "_v3") and not SANITIZE:
         flags += UNROLLED
     flags += [*SANITIZERS, "-O1", "-g1", "-DAP_CHECK_POSITIONS=1"] if SANITIZE else ["-g0"]
@@ -46,8 +70,7 @@ runpy.run_path("src/airparade/engine/fact_sources.py")["write_sources"](
     FACTS, Path("src/airparade")
 )
 sources = sorted(Path("src").rglob("*.pyx"))
-for kernels in {"v3", "v4"} - set(BUILDING["kernels_built"]()):
-    sources.remove(Path(f"src/airparade/engine/kernels/_{kernels}.pyx"))
+sources = [source for source in sources if build_of(source) in BUILDING["kernels_built"]()]
 setup(
     ext_modules=cythonize(
         [extension(source) for source in sources],

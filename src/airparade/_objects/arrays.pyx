@@ -9,6 +9,8 @@ from airparade.errors import AirParadeError
 
 cnp.import_array()
 
+cdef size_t CACHE_LINE = 64
+
 
 cdef bint fits(cnp.ndarray array, int dtype, tuple shape) except -1:
     cdef int axis
@@ -82,6 +84,19 @@ cdef object byte_rows(Py_ssize_t count, size_t width):
     cdef cnp.npy_intp shape[2]
     shape[0], shape[1] = count, width
     return cnp.PyArray_EMPTY(2, shape, cnp.NPY_UINT8, 0)
+
+
+cdef object aligned_rows(Py_ssize_t count, Py_ssize_t width):
+    """Zeros that start at a cache line, so that no row lies in more lines than it must."""
+    block = np.zeros(count * width + CACHE_LINE, np.uint8)
+    start = -<size_t>data_of(block) % CACHE_LINE
+    return block[start:start + count * width].reshape(count, width)
+
+
+cdef object aligned_copy(object array, object dtype):
+    copy = aligned_rows(1, array.size * np.dtype(dtype).itemsize).view(dtype).reshape(array.shape)
+    copy[...] = array
+    return copy
 
 
 cdef void* data_of(object array) noexcept:

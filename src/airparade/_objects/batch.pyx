@@ -5,7 +5,9 @@ cimport numpy as cnp
 from libc.stdint cimport int32_t, int64_t
 
 from airparade._objects.args cimport checked_int, read_seed
-from airparade._objects.arrays cimport check_apart, data_of, integers, reused_array, written_array
+from airparade._objects.arrays cimport (
+    aligned_rows, check_apart, data_of, integers, reused_array, written_array,
+)
 from airparade._objects.base cimport PositionBase
 from airparade._objects.guard cimport Guard
 from airparade._objects.past cimport past_of_deals
@@ -75,10 +77,6 @@ cdef Py_ssize_t copy_legal_actions(const Rules* rules, const Steps* steps,
     return -1
 
 
-cdef object aligned_rows(Py_ssize_t count, Py_ssize_t width):
-    """Zeros that start at a cache line, so that no position lies in more lines than it must."""
-    block = np.zeros(count * width + 64, np.uint8)
-    return block[-<size_t>data_of(block) % 64:][:count * width].reshape(count, width)
 
 
 def _unpickle_batch(stored):

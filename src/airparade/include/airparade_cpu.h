@@ -17,8 +17,8 @@ static inline int ap_prefers_v3(void) {
 #if defined(__x86_64__)
     __builtin_cpu_init();
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("bmi2") && !__builtin_cpu_is("amdfam15h") &&
-           !__builtin_cpu_is("amdfam17h");
+           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma") &&
+           !__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h");
 #else
     return 0;
 #endif

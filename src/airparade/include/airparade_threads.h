@@ -11,11 +11,11 @@
 #define AP_SECONDS_BETWEEN_POLLS 0.05
 
 typedef void (*ap_work)(void *context, size_t share);
-typedef struct { ap_work work; void *context; size_t first, count; } ap_shares;
+typedef struct { ap_work work; void *context; size_t first, count; } ap_work_shares;
 
 /* Halving the shares starts the threads in parallel too. */
 static void *ap_run_range(void *given) {
-    ap_shares own = *(ap_shares *)given, other = own;
+    ap_work_shares own = *(ap_work_shares *)given, other = own;
     pthread_t helper;
     pthread_attr_t options;
     int started;
@@ -37,7 +37,7 @@ static void *ap_run_range(void *given) {
 }
 
 static inline void ap_run_shares(ap_work work, void *context, size_t count) {
-    ap_shares all = {work, context, 0, count};
+    ap_work_shares all = {work, context, 0, count};
     ap_run_range(&all);
 }
 

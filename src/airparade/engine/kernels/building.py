@@ -12,7 +12,7 @@ _FAST = ["-O3", "-fno-wrapv", "-fno-tree-slp-vectorize", "-finline-limit=20000"]
 _FAST += ["--param=inline-unit-growth=500", "--param=large-function-growth=1000"]
 # Generic tuning clears small structs with `rep stos`, which is a quarter of a clone's cost.
 _V2 = ["-msse4.2", "-mpopcnt", "-mtune=znver2"]
-_V3 = [*_V2, "-mavx2", "-mbmi", "-mbmi2"]
+_V3 = [*_V2, "-mavx2", "-mbmi", "-mbmi2", "-mfma"]
 _INSTRUCTIONS = {"baseline": _V2, "v3": _V3, "v4": [*_V3, "-mavx512f", "-mavx512bw"]}
 
 

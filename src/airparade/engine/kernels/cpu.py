@@ -26,3 +26,8 @@ if KERNELS not in AVAILABLE:
 _build = importlib.import_module(f"airparade.engine.kernels._{KERNELS}")
 LANES = 0 if os.environ.get("AIRPARADE_LANES") == "0" else _build.lanes
 tables = _build.tables if LANES else _build.scalar_tables
+
+
+def layer_table() -> object:
+    """The capsule of the networks' layers, in the same build."""
+    return importlib.import_module(f"airparade.engine.kernels._layers_{KERNELS}").table

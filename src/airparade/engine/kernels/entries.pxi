@@ -186,6 +186,11 @@ cdef inline void widen(const Rules* rules, void* pos, const void* seen) noexcept
     games.widen(rules, <Game*>pos, <const Game*>seen)
 
 
+cdef inline void pack_observation(const Rules* rules, const void* pos, int seat,
+                                  u8* packed) noexcept nogil:
+    games.pack_observation(rules, <const Game*>pos, seat, packed)
+
+
 cdef inline int earned(const Rules* rules, const void* pos) noexcept nogil:
     return games.earned(rules, <const Game*>pos)
 
@@ -302,6 +307,7 @@ cdef inline void fill_kernels(Kernels* kernels) noexcept nogil:
     kernels.suppose = suppose
     kernels.narrow = narrow
     kernels.widen = widen
+    kernels.pack_observation = pack_observation
     kernels.earned = earned
     kernels.show_move = show_move
     kernels.play_moves = play_moves

@@ -59,6 +59,7 @@ cdef struct Kernels:
     bint (*suppose)(const Rules*, const void*, const u8*, const u8*, int, u64, void*) noexcept nogil
     bint (*narrow)(const Rules*, void*, int, int, IdentitySet) noexcept nogil
     void (*widen)(const Rules*, void*, const void*) noexcept nogil
+    void (*pack_observation)(const Rules*, const void*, int, u8*) noexcept nogil
     int (*earned)(const Rules*, const void*) noexcept nogil
     int (*show_move)(const Team*, char*, const void*, const Move*) noexcept nogil
     int (*play_moves)(const Team*, char*, void*, Random*, int, Move*, int*) noexcept nogil

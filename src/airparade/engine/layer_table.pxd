@@ -1,0 +1,78 @@
+# cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
+# The layers of networks, as a function table. layers.pxd is compiled into one for each
+# instruction set.
+
+from libc.stdint cimport int16_t, int32_t, uint16_t
+
+from airparade.engine.bits cimport u8
+from airparade.engine.rules cimport MAX_ACTIONS
+from airparade.engine.sets cimport ActionMask
+
+ctypedef int LayerSize
+cdef enum:
+    PADDING = 16       # a layer's outputs are a multiple of this
+    PANEL = 64         # columns of a layer's weights that lie together
+    EMBEDDING = 64     # the width of a sparse network's rows
+    HIDDEN = 32        # and of its second layer
+    HEAD_ROWS = 34     # the size of a Head, in rows
+    MAX_FEATURES = 3072
+    MAX_INPUTS = 8192
+
+cdef enum Activation:
+    LINEAR
+    RELU
+    TANH
+
+
+# `weights` is [panel, input, column]; the last panel may be narrower.
+cdef struct Dense:
+    const float* weights
+    const float* bias
+    int inputs, outputs
+    Activation activation
+
+
+# Several inputs of a sparse network, as rows of its table. Each has the `shared` first rows, and
+# then its own up to its entry in `ends`.
+cdef struct Sparse:
+    int count, shared
+    int ends[MAX_ACTIONS]
+    uint16_t rows[MAX_FEATURES]
+
+
+# What follows a sparse network's sum of rows: ReLU, a layer, ReLU, and one number.
+cdef struct Head:
+    float weights[EMBEDDING][HIDDEN]
+    float bias[HIDDEN]
+    float last_weights[HIDDEN]
+    float last_bias[EMBEDDING]     # only the first counts; the rest fill its row
+
+
+cdef struct Activations:
+    float embedded[MAX_ACTIONS][EMBEDDING]
+    float hidden[MAX_ACTIONS][HIDDEN]
+
+
+# One thread's sum of gradients for a sparse network: its Head, and then its table.
+cdef struct Gradient:
+    float* values
+    u8* touched        # by row of the table
+    float transposed[HIDDEN][EMBEDDING]    # the Head's weights
+
+
+cdef struct Adam:
+    float rate         # with the corrections for the moments' start at zero
+    float first_decay, second_decay, epsilon
+
+
+cdef struct Layers:
+    void (*add_rows)(const float*, int, const int32_t*, int, const float*, Activation,
+                     float*) noexcept nogil
+    void (*dense)(const Dense*, const float*, int, float*) noexcept nogil
+    void (*softmax_weights)(const float*, int, ActionMask, double*) noexcept nogil
+    void (*forward)(const Head*, const float*, const Sparse*, Activations*, float*) noexcept nogil
+    void (*forward_rounded)(const Head*, const int16_t*, float, const Sparse*,
+                            float*) noexcept nogil
+    void (*backward)(const Head*, const Sparse*, const Activations*, const float*,
+                     Gradient*) noexcept nogil
+    void (*ascend)(const Adam*, float*, float*, float*, const float*) noexcept nogil
