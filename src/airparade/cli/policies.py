@@ -20,7 +20,10 @@ from airparade.comments import without_comments
 from airparade.errors import InvalidOption, quoted, unknown
 from airparade.policy.seats import check_policies
 
-HELP = "A bot is a name, file.py:name or module:name, with options as in search?rollouts=500."
+HELP = (
+    "A bot is a name, file.py:name, module:name or network.npz, "
+    "with options as in search?rollouts=500."
+)
 _WORDS = {"true": True, "false": False, "none": None}
 _TAKE_CODE = ("blueprint", "rollout", "value")
 
@@ -56,6 +59,8 @@ def load_policy(
     name = text.partition("?")[0]
     options = options_in(text) | (changes or {})
     try:
+        if _is_network_file(name):
+            return ap.Network.load(Path(name.strip()).expanduser(), **options)
         if ":" not in name:
             given = defaults.get(name.strip().lower(), {}).items()
             return ap.bot(name, **{key: it for key, it in given if it is not None} | options)
@@ -75,11 +80,17 @@ def load_table(text: str, **defaults: dict[str, Any]) -> Any:
     return policies[0] if len(policies) == 1 else policies
 
 
+def _is_network_file(name: str) -> bool:
+    return name.strip().lower().endswith(".npz")
+
+
 def _option(text: str) -> tuple[str, Any]:
     name, equals, value = (part.strip() for part in text.partition("="))
     if not equals or not name:
         raise InvalidOption(f"write a bot's option as name=value, not {quoted(text)}")
     name = name.replace("-", "_")
+    if name in _TAKE_CODE and _is_network_file(value):
+        return name, load_policy(value)
     if name in _TAKE_CODE and ":" in value:
         return name, _named(value) if name == "value" else load_policy(value)
     with contextlib.suppress(ValueError, SyntaxError, MemoryError, RecursionError, TypeError):

@@ -16,7 +16,7 @@ cdef class Bot:
     cdef readonly str name
 
     cdef int define(self, str name, int game_kind, CompiledPolicy policy) except -1
-    cdef bint knows(self, Ruleset game) noexcept
+    cdef bint knows(self, Ruleset game) except -1
     cdef int check_game(self, Ruleset game) except -1
     cdef bytearray memory_for(self, View view)
 

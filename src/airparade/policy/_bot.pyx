@@ -113,7 +113,7 @@ cdef class Bot:
             recall_games(&team, memory, world.pos, 1, view.last)
         return memory
 
-    cdef bint knows(self, Ruleset game) noexcept:
+    cdef bint knows(self, Ruleset game) except -1:
         """Whether its compiled policy plays that game."""
         return (self.game_kind in (EITHER_GAME, game.rules.kind)
                 and not (self.plain_only and game.rules.nonstandard))

@@ -19,6 +19,7 @@ from airparade._objects.rng import Rng
 from airparade._objects.view import View
 from airparade._threads import MAX_THREADS, map_on_threads
 from airparade.errors import MAX_SEED, InvalidOption, real_number, whole_number
+from airparade.networks._network import Network
 from airparade.policy._bot import Bot, check_turn
 from airparade.policy._lineup import Lineup
 from airparade.policy.agent import Agent
@@ -215,10 +216,17 @@ class Search(Searcher):
         going = ~ends.done
         if self.value is not None and going.any():
             obs = ends.observations()[going]
-            to_come = float_array(self.value(obs), "value's result", (len(obs),))
+            to_come = float_array(self._values(obs), "value's result", (len(obs),))
             check_finite(to_come, "value's result")
             scores[going] = to_come + (0 if ends.game._spec.score_is_hidden else scores[going])
         return scores.reshape(len(worlds), len(actions))
+
+    def _values(self, obs: NDArray[np.uint8]) -> Any:
+        if not isinstance(self.value, Network):
+            return self.value and self.value(obs)
+        if self.value.outputs != 1:
+            raise InvalidOption(f"a value needs 1 output, not {self.value.outputs}")
+        return self.value.logits(obs)[:, 0]
 
     @property
     def _plain_roles(self) -> list[list[int]]:

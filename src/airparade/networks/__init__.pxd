@@ -1,0 +1,1 @@
+# Lets Cython find the network's .pxd file.
