@@ -19,6 +19,7 @@ _CLASSES = {
     "companion": ("airparade.bots.tips._tips", "Companion"),
     "hat": ("airparade.bots.hat._hat", "Hat"),
     "expert": ("airparade.bots.expert._expert", "Expert"),
+    "learned": ("airparade.bots.learned._learned", "Learned"),
     "trader": ("airparade.bots._trader", "Trader"),
     "search": ("airparade.search.blueprint", "Search"),
     "ismcts": ("airparade.search.ismcts", "Ismcts"),

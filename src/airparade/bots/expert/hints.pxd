@@ -136,6 +136,7 @@ cdef struct Heard:
     HandBelief hand
     SlotSet touched
     int focus      # the slot that it is about, or -1
+    float gain     # whichever seat it goes to
 
 
 cdef inline float hint_worth(const Scene* scene, const Target* target, int hint,
@@ -145,6 +146,7 @@ cdef inline float hint_worth(const Scene* scene, const Target* target, int hint,
     heard.touched = slots_touched(scene.board.rules, scene.view, target.seat, hint)
     heard.focus = hear(&scene.board, &target.context, hint, heard.touched, &heard.hand)
     if heard.focus >= 0 and not heard.hand.could[heard.focus] & target.stakes[heard.focus].card:
-        return -scene.weights.misread - scene.weights.misplay
-    cdef float gain = prospect_of(scene, target, &heard.hand, scene.tokens == 1) - target.before
-    return max(gain, 0) * target.share + min(gain, 0)
+        heard.gain = -scene.weights.misread - scene.weights.misplay
+        return heard.gain
+    heard.gain = prospect_of(scene, target, &heard.hand, scene.tokens == 1) - target.before
+    return max(heard.gain, 0) * target.share + min(heard.gain, 0)

@@ -1,0 +1,1 @@
+# Lets Cython find this bot's .pxd files.

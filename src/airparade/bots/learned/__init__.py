@@ -1,0 +1,1 @@
+"""`learned`: the conventions of `expert`, with a network that chooses among the moves."""

@@ -1,0 +1,27 @@
+from libc.stdint cimport int16_t
+
+from airparade._objects.ruleset cimport Ruleset
+from airparade.bots._weighing cimport WeighingBot
+from airparade.bots.expert.weights cimport Weights
+from airparade.engine.layer_table cimport Head
+
+
+cdef struct RoundedNetwork:
+    const Head* head
+    const int16_t* table
+    float unit
+
+
+cdef struct Brain:
+    Weights expert
+    RoundedNetwork policy, value
+
+
+cdef class Learned(WeighingBot):
+    cdef Brain brain
+    cdef readonly object weights
+    cdef tuple arrays      # what `brain` points into
+    cdef int players       # that the weights are for; 0 without any
+    cdef Ruleset known_game
+
+    cdef int load(self, object weights) except -1
