@@ -46,8 +46,10 @@ _MODULES = {
     "evaluation.result": ["Comparison", "Result"],
     "evaluation.tuning": ["Tuned", "tune"],
     "games.parade.site_variants": ["variants"],
+    "networks._network": ["Network"],
     "records": ["Record", "read_record", "read_records", "write_records"],
     "solver": ["Solution", "solve"],
+    "training": ["Trained", "train"],
 }
 
 if _typing.TYPE_CHECKING:
@@ -59,8 +61,10 @@ if _typing.TYPE_CHECKING:
     from airparade.evaluation.result import Comparison, Result
     from airparade.evaluation.tuning import Tuned, tune
     from airparade.games.parade.site_variants import variants
+    from airparade.networks._network import Network
     from airparade.records import Record, read_record, read_records, write_records
     from airparade.solver import Solution, solve
+    from airparade.training import Trained, train
 else:
 
     def __getattr__(name: str) -> object:
@@ -97,6 +101,7 @@ __all__ = [
     "MissingExtra",
     "Move",
     "NativePolicy",
+    "Network",
     "NoHandFits",
     "NotInGame",
     "Record",
@@ -107,6 +112,7 @@ __all__ = [
     "State",
     "States",
     "TooComplex",
+    "Trained",
     "Tuned",
     "Variant",
     "View",
@@ -122,6 +128,7 @@ __all__ = [
     "read_records",
     "simulate",
     "solve",
+    "train",
     "tune",
     "variants",
     "write_records",

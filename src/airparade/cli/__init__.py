@@ -18,13 +18,26 @@ from airparade.cli.replay import replay
 from airparade.cli.serve import serve
 from airparade.cli.simulate import simulate
 from airparade.cli.solve import solve
+from airparade.cli.train import train
 from airparade.cli.tune import tune
 from airparade.cli.variants import variants
 from airparade.errors import AirParadeError
 
 
 @click.group(
-    commands=[simulate, cross_play, tune, dataset, bench, solve, replay, play, serve, variants],
+    commands=[
+        simulate,
+        cross_play,
+        tune,
+        train,
+        dataset,
+        bench,
+        solve,
+        replay,
+        play,
+        serve,
+        variants,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
     invoke_without_command=True,
 )

@@ -1,0 +1,118 @@
+"""What training has made so far, and its file."""
+
+from __future__ import annotations
+
+import os
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from airparade.atomic import atomic_write, save_figure
+from airparade.bots.learned._learned import Learned
+from airparade.bots.learned.weights import Weights
+from airparade.errors import DamagedData, require
+from airparade.networks.archive import Source, name_of, read_arrays
+
+
+class Point(NamedTuple):
+    """The bot's mean score on fresh deals, after so many games and seconds of training."""
+
+    games: int
+    seconds: float
+    score: float
+    stderr: float
+
+
+class Unfinished(NamedTuple):
+    """All that a run needs in order to go on as if it had not stopped."""
+
+    weights: NDArray[np.float32]
+    moments: NDArray[np.float32]
+    steps: int
+    games: int  # of this run, like the seconds
+    seconds: float
+
+
+class Trained:
+    """The outcome of `train`: its `bot`, and a `curve` of (games, seconds, score, stderr).
+
+    `games` and `seconds` are those of all its training, earlier runs included.
+    """
+
+    def __init__(
+        self,
+        weights: Weights,
+        curve: list[Point],
+        games: int,
+        seconds: float,
+        unfinished: Unfinished | None = None,
+    ) -> None:
+        self.bot = Learned(weights)
+        self.curve = list(curve)
+        self.games = games
+        self.seconds = seconds
+        self._weights = weights
+        self._unfinished = unfinished
+
+    @property
+    def finished(self) -> bool:
+        """Whether its run went to the end."""
+        return self._unfinished is None
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write an .npz file for `learned`, or for `train` to start from."""
+        more: dict[str, Any] = {"games": self.games, "seconds": self.seconds}
+        more["curve"] = np.array(self.curve, np.float64).reshape(-1, len(Point._fields))
+        if self._unfinished is not None:
+            more |= {f"run_{name}": it for name, it in self._unfinished._asdict().items()}
+        with atomic_write(path, binary=True) as file:
+            self._weights.write(file, **more)
+
+    @classmethod
+    def load(cls, path: Source) -> Trained:
+        """What `save` has written."""
+        arrays = read_arrays(path)
+        weights = Weights.from_arrays(arrays, path)
+        try:
+            curve = [Point(int(games), *rest) for games, *rest in arrays["curve"].tolist()]
+            games = _count(arrays["games"])
+            seconds = float(arrays["seconds"])
+            unfinished = _unfinished(arrays, weights) if "run_weights" in arrays else None
+        except (KeyError, ValueError, TypeError, OverflowError) as error:
+            raise DamagedData(f"{name_of(path)} is damaged: {error}") from None
+        return cls(weights, curve, games, seconds, unfinished)
+
+    def plot(self, path: str | os.PathLike[str]) -> None:
+        """Draw the curve as an SVG, PNG or PDF file. This needs the `chart` extra."""
+        figure = require("matplotlib.figure", "chart").Figure((7, 4), layout="constrained")
+        axes = figure.subplots()
+        games, _, scores, errors = np.array(self.curve).reshape(-1, len(Point._fields)).T
+        axes.plot(games, scores)
+        axes.fill_between(games, scores - errors, scores + errors, alpha=0.3)
+        axes.set(xlabel="games of training", ylabel="mean score on fresh deals")
+        axes.grid(alpha=0.3)
+        save_figure(figure, path, dpi=130)
+
+    def __repr__(self) -> str:
+        score = f", scoring {self.curve[-1].score:.2f}" if self.curve else ""
+        return f"<Trained on {self.games:,} games{score}>"
+
+
+def _count(stored: NDArray[Any]) -> int:
+    if not 0 <= int(stored) < 2**62:
+        raise ValueError("a count is out of range")
+    return int(stored)
+
+
+def _unfinished(arrays: dict[str, NDArray[Any]], rounded: Weights) -> Unfinished:
+    weights = arrays["run_weights"].astype(np.float32, casting="equiv")
+    moments = arrays["run_moments"].astype(np.float32, casting="equiv")
+    shape = np.concatenate([rounded.policy.head, rounded.policy.rows]).shape
+    if weights.shape != (2, *shape) or moments.shape != (2, *weights.shape):
+        raise ValueError("its optimiser has the wrong shape")
+    if not (np.isfinite(weights).all() and np.isfinite(moments).all() and moments[1].min() >= 0):
+        raise ValueError("its optimiser has NaN or inf")
+    steps = _count(arrays["run_steps"])
+    games = _count(arrays["run_games"])
+    return Unfinished(weights, moments, steps, games, float(arrays["run_seconds"]))
