@@ -1,7 +1,11 @@
+import io
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
+
+from airparade.cli import run
 
 pytest.register_assert_rewrite("support")
 
@@ -14,3 +18,13 @@ settings.register_profile(
     "verdict", settings.get_profile("quick"), phases=[Phase.explicit, Phase.generate]
 )
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    def call(line, *more, stdin=b"", status=0):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin), "utf-8"))
+        assert run([*line.split(), *map(str, more)]) == status
+        return capsys.readouterr()
+
+    return call

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from airparade.bench import builds, own_work, peers, work
+from airparade.bench import builds, network_work, own_work, peers, work
 from airparade.bench.timing import Row
 from airparade.engine.kernels.cpu import KERNELS
 
@@ -103,4 +103,11 @@ def _own_rows() -> Iterator[Row]:
     yield Row("Batch with all a trainer asks", "steps", own_work.training_steps, *mirror)
 
 
-ROWS = [*_hanabi_rows(2), *_hanabi_rows(4), *builds.LANE_ROWS, *_other_rows(), *_own_rows()]
+ROWS = [
+    *_hanabi_rows(2),
+    *_hanabi_rows(4),
+    *builds.LANE_ROWS,
+    *_other_rows(),
+    *_own_rows(),
+    *network_work.rows(),
+]

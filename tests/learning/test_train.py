@@ -1,0 +1,141 @@
+"""`train`, and the bot `learned`."""
+
+import pickle
+from importlib import resources
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import airparade as ap
+from support.twins import parade_settings
+
+HANABI = ap.load("hanabi")
+SMALL = ap.load("hanabi", suits=3)
+SHIPPED = {  # with a floor for 1,000 games
+    HANABI: 24.4,
+    ap.load("hanabi", players=3): 24.5,
+    ap.load("hanabi", players=4): 24.1,
+    ap.load("hanabi", players=5): 23.3,
+    ap.load("air-parade"): 23.4,
+}
+
+
+def same_weights(one, other):
+    ours, theirs = one.bot.weights.arrays(), other.bot.weights.arrays()
+    return all(np.array_equal(ours[name], theirs[name]) for name in ours)
+
+
+@pytest.mark.parametrize("game", SHIPPED, ids=repr)
+def test_the_shipped_weights_are_strong(game):
+    assert ap.simulate(game, "learned", 1000, seed=2026).mean > SHIPPED[game]
+
+
+def test_the_shipped_weights_are_small():
+    files = list(resources.files("airparade.bots.learned").joinpath("shipped").iterdir())
+    assert len(files) == len(SHIPPED)
+    assert max(len(file.read_bytes()) for file in files) < 2_000_000
+
+
+def test_untrained_it_is_expert():
+    untrained = ap.train(HANABI, games=0).bot
+    turns = [ap.simulate(HANABI, bot, 300).turns.tolist() for bot in (untrained, "expert")]
+    assert turns[0] == turns[1]
+
+
+def test_training_helps():
+    game = ap.load("hanabi", players=4, suits=3)
+    found = ap.compare(game, ap.train(game, games=6000, threads=2).bot, "expert", 1000)
+    assert found.difference > 5 * found.stderr
+
+
+@given(parade_settings(), st.integers(0, 10**6))
+def test_it_trains_at_any_plain_table_and_moves_legally_beside_any_partner(settings, seed):
+    game = ap.load(settings[0], **settings[1])
+    bot = ap.train(game, games=3, seed=seed, threads=1).bot
+    for partner in ("random", "random-safe", "tips"):
+        assert game.new(seed).play_out([bot, *[partner] * (game.players - 1)], ap.Rng(seed)).done
+
+
+@pytest.mark.parametrize("game", SHIPPED, ids=repr)
+def test_hidden_cards_change_no_move(game):
+    """The engine's own loop is asked, in worlds whose hidden cards and deck are drawn anew."""
+    rng = ap.Rng(0)
+    end = game.new(1).play_out("learned", rng)
+    for turn in range(end.turn):
+        view = end.at_turn(turn).view()
+        worlds = ap.States.of([view.sample(rng) for _ in range(8)])
+        assert set(worlds.choose("learned", rng)) == {end.actions[turn]}
+        assert np.nanargmax(ap.bot("learned").values(view)) == end.actions[turn]
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_seed_repeats(threads):
+    first, again, other = (ap.train(SMALL, 300, seed, threads) for seed in (1, 1, 2))
+    assert same_weights(first, again)
+    assert not same_weights(first, other)
+
+
+def test_after_ctrl_c_it_goes_on_to_the_same_weights(tmp_path):
+    def interrupt(done, point):
+        if done > 0.4:
+            raise KeyboardInterrupt
+
+    file = tmp_path / "mine.npz"
+    with pytest.raises(KeyboardInterrupt):
+        ap.train(SMALL, 1000, threads=1, output=file, progress=interrupt)
+    stopped = ap.Trained.load(file)
+    assert (stopped.finished, stopped.games) == (False, 416)
+    resumed = ap.train(SMALL, 1000, threads=1, start=file)
+    assert same_weights(resumed, ap.train(SMALL, 1000, threads=1))
+    longer = ap.train(SMALL, 200, start=resumed)
+    assert [point.games for point in longer.curve] == [0, 1000, 1200]
+
+
+def test_the_command_trains_a_bot(tmp_path, cli):
+    pytest.importorskip("matplotlib")
+    file, chart = tmp_path / "mine.npz", tmp_path / "curve.svg"
+    command = "train --game hanabi --suits 3 --minutes 0.002 --output"
+    assert "on fresh deals" in cli(command, file, "--chart", chart).out
+    assert "<svg" in chart.read_text()
+    assert "finished weights" in cli(command, file, status=2).err
+    cli("simulate --game hanabi --suits 3 --games 5 --bot", f"learned?weights={file}")
+    refused = cli("simulate --game hanabi --bot", f"learned?weights={file}", status=2)
+    assert "suits=3, not 5" in refused.err
+
+
+def test_a_table_without_weights_gets_the_command():
+    with pytest.raises(
+        ap.InvalidOption, match="airparade train --game hanabi --players 2 --suits 3"
+    ):
+        ap.simulate(SMALL, "learned", 1)
+    with pytest.raises(ap.InvalidOption, match="does not play tower"):
+        ap.simulate(ap.load("tower"), "learned", 1)
+    with pytest.raises(ap.InvalidOption, match="plain games"):
+        ap.train(ap.load("tower"), 1)
+
+
+def test_bots_pickle_with_their_weights():
+    own = ap.train(SMALL, 200, threads=1).bot
+    for game, bot in (SMALL, own), (HANABI, ap.bot("learned", temperature=0.5)):
+        turns = [ap.simulate(game, it, 30).turns for it in (bot, pickle.loads(pickle.dumps(bot)))]
+        assert turns[0].tolist() == turns[1].tolist()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"policy_rows": np.zeros((5, 64), np.int16)},
+        {"value_head": np.full((34, 64), np.nan, np.float32)},
+        {"table": '{"players": 99}'},
+        {"table": "[1]"},
+        {"version": 2},
+        {"format": "airparade network"},
+    ],
+)
+def test_damaged_weights_are_refused(tmp_path, change):
+    ap.train(SMALL, 0).save(tmp_path / "good.npz")
+    np.savez(tmp_path / "bad.npz", **dict(np.load(tmp_path / "good.npz")) | change)
+    with pytest.raises(ap.AirParadeError):
+        ap.bot("learned", weights=tmp_path / "bad.npz")
