@@ -77,8 +77,6 @@ cdef Py_ssize_t copy_legal_actions(const Rules* rules, const Steps* steps,
     return -1
 
 
-
-
 def _unpickle_batch(stored):
     fields = fields_of(stored, "Batch")
     cdef Batch batch = Batch(*fields["arguments"], **fields["options"])

@@ -55,8 +55,14 @@ cdef struct Weights:
     float same_type
 
 
+cdef struct Mind:
+    Weights weights
+    int samples
+
+
 cdef enum Limits:
     SAMPLES = 48
+    SAMPLES_IN_ROLLOUTS = 6    # which cost a sixth, and score about 0.2 less
     FREEDOM_COUNTED = 5    # seats where a triple could form; in a long line more add nothing
 
 cdef dict REASONS = {
@@ -159,8 +165,9 @@ cdef inline float plausibility(const Weights* weights, const Tower* view,
     return 1 + weights.trust * max(total, 0)
 
 
-cdef void expect_gains(const Rules* rules, const Weights* weights, const Tower* view,
+cdef void expect_gains(const Rules* rules, const Mind* mind, const Tower* view,
                        Gains* mean) noexcept nogil:
+    cdef const Weights* weights = &mind.weights
     cdef Random rng = rng_new(rules.call.key(rules, view))
     cdef Whereabouts cards[MAX_CARDS]
     cdef Tower deal
@@ -170,7 +177,7 @@ cdef void expect_gains(const Rules* rules, const Weights* weights, const Tower* 
     cdef int _sample, at
     find_whereabouts(rules, view, cards)
     memset(mean, 0, sizeof(Gains))
-    for _sample in range(<int>SAMPLES):
+    for _sample in range(mind.samples):
         if rules.call.sample(rules, view, &rng, NULL, &deal) != AP_SAMPLED:
             break
         memset(&gains, 0, sizeof(Gains))
@@ -246,14 +253,14 @@ cdef float worth_of_hint(const Rules* rules, const Weights* weights, const Tower
 cdef void value_moves(const Rules* rules, const void* seen, const void* memory,
                       const void* parameters, double* values) noexcept nogil:
     cdef const Tower* view = <const Tower*>seen
-    cdef const Weights* weights = <const Weights*>parameters
+    cdef const Mind* mind = <const Mind*>parameters
     cdef ActionMask legal = rules.call.legal_mask(rules, view)
     cdef int action
     cdef Gains gains
-    expect_gains(rules, weights, view, &gains)
+    expect_gains(rules, mind, view, &gains)
     while legal:
         action = pop_lowest(&legal)
-        values[action] = worth_of(rules, weights, view, &gains, action)
+        values[action] = worth_of(rules, &mind.weights, view, &gains, action)
 
 
 cdef float worth_of(const Rules* rules, const Weights* weights, const Tower* view,
@@ -288,24 +295,30 @@ cdef class Trader(WeighingBot):
     Its options are its `parameters`, and `temperature`.
     """
 
-    cdef Weights weights
+    cdef Mind mind
 
     def __cinit__(self):
-        self.weights = TUNED
-        self.define("trader", TOWER, CompiledPolicy(decide, NULL, NULL, &self.weights, 0, False))
+        self.mind.weights = TUNED
+        self.mind.samples = SAMPLES
+        self.define("trader", TOWER, CompiledPolicy(decide, NULL, NULL, &self.mind, 0, False))
         self.tempered.value_moves = value_moves
 
     def __init__(self, temperature=0, **parameters):
-        self.weights = self.with_changes(parameters)
+        self.mind.weights = self.with_changes(parameters)
         self.set_temperature(temperature)
 
     @property
     def parameters(self):
         """Its weights by name, in points."""
-        return self.weights
+        return self.mind.weights
+
+    def _for_rollouts(self):
+        cdef Trader twin = Trader(self.temperature, **self.parameters)
+        twin.mind.samples = SAMPLES_IN_ROLLOUTS
+        return twin
 
     def explain(self, View view not None):
         """The move that it makes here, and one sentence that says why."""
         self.memory_for(view)
-        action = decide(view.rules, view.pos, NULL, NULL, &self.weights)
+        action = decide(view.rules, view.pos, NULL, NULL, &self.mind)
         return action, REASONS[view.game._notation.actions[action].kind]

@@ -9,6 +9,7 @@ ctypedef void (*ValueMoves)(const Rules* rules, const void* view, const void* me
 cdef struct Tempered:
     CompiledPolicy greedy
     ValueMoves value_moves     # writes the legal actions' values, which start as zeros
+    bint goes_by_values        # no convention ever picks a move in their place
     double temperature
 
 

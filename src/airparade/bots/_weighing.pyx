@@ -33,11 +33,14 @@ cdef int find_values(const Rules* rules, const Tempered* tempered, const void* v
                      const void* memory, double* values) noexcept nogil:
     """The values, with the greedy move's as the one highest. Returns that move."""
     cdef const CompiledPolicy* greedy = &tempered.greedy
-    cdef int chosen = greedy.decide(rules, view, <void*>memory, NULL, greedy.parameters)
-    cdef ActionMask others = rules.call.legal_mask(rules, view) & ~bit(chosen)
+    cdef ActionMask legal = rules.call.legal_mask(rules, view)
     cdef double rival
     memset(values, 0, rules.num_actions * sizeof(double))
     tempered.value_moves(rules, view, memory, greedy.parameters, values)
+    if tempered.goes_by_values:
+        return heaviest(values, legal)
+    cdef int chosen = greedy.decide(rules, view, <void*>memory, NULL, greedy.parameters)
+    cdef ActionMask others = legal & ~bit(chosen)
     if others:
         rival = values[heaviest(values, others)]
         if values[chosen] <= rival:
@@ -85,7 +88,7 @@ cdef class WeighingBot(Bot):
 
     cdef int set_temperature(self, object temperature) except -1:
         cdef double given = real_number("temperature", temperature, 0, LARGEST_WEIGHT)
-        cdef Player player = Player(self.tempered.greedy, NULL)
+        cdef Player player = Player(self.tempered.greedy, NULL, self.player.insight)
         if given:
             player.weigh = weigh_by_softmax
             player.policy.decide = decide_by_softmax

@@ -4,17 +4,18 @@
 # A policy is handed views and its own memory, never the position, so it cannot cheat by accident.
 # Views lie in ap_positions, since C may copy one by its full size.
 
+from libc.math cimport NAN
 from libc.string cimport memset
 
 from airparade.engine.abi cimport ap_position
 from airparade.engine.bits cimport pop_lowest, u8
 from airparade.engine.chances cimport drawn, legal_weight, write_shares
 from airparade.engine.games cimport (
-    Position, apply_and_record, apply_if_legal, is_legal, is_ok, rollout, take_back, view,
+    Position, apply_and_record, apply_if_legal, is_legal, is_ok, rollout, score, take_back, view,
 )
 from airparade.engine.rng cimport Random, rng_new
 from airparade.engine.rules cimport EVERYONE, MAX_ACTIONS, MAX_SEATS, PLAYING, Move, Rules
-from airparade.engine.sets cimport EVERY_ACTION, ActionMask, is_among
+from airparade.engine.sets cimport EVERY_ACTION, ActionMask, CardSet, is_among
 
 
 cdef enum Uniformity:  # policies that the engine has loops of its own for
@@ -47,10 +48,21 @@ cdef struct CompiledPolicy:
     bint public_memory
 
 
-# A compiled policy with all of its optional parts: ap_private_player in the C header.
+# What a built-in bot can tell a search beside its moves.
+cdef struct Insight:
+    # For each of the viewer's slots, the cards that the conventions allow.
+    void (*suspect)(const Rules*, const void* view, const void* memory, CardSet* out) noexcept nogil
+    # The final score that it expects of a position in progress, with the hands known.
+    double (*estimate)(const Rules*, const void* pos, const void* memory,
+                       const void* parameters) noexcept nogil
+    const void* parameters
+
+
+# A compiled policy with all of its optional parts. It starts as ap_private_player in the C header.
 cdef struct Player:
     CompiledPolicy policy
     Weigh weigh
+    const Insight* insight
 
 
 cdef struct Observer:
@@ -183,6 +195,18 @@ cdef inline int probabilities(const Team* team, char* memory, const Position* po
     view(team.rules, pos, seat, <Position*>&seen)
     return find_chances(team.rules, team.player[seat], &seen, memory + team.memory_at[seat], &rng,
                         EVERY_ACTION, 1, out, &refused)
+
+
+cdef inline double estimate(const Team* team, const char* memory,
+                            const Position* pos) noexcept nogil:
+    """The final score, or what the mover's value network expects; NaN if it has none."""
+    cdef int seat = pos.turn.player
+    if pos.turn.end:
+        return score(team.rules, pos)
+    cdef const Insight* insight = team.player[seat].insight
+    if insight == NULL:
+        return NAN
+    return insight.estimate(team.rules, pos, memory + team.memory_at[seat], insight.parameters)
 
 
 cdef inline int show_move(const Team* team, char* memory, const Position* pos,

@@ -176,7 +176,7 @@ cdef class Network(Bot):
     `layers` is a list of (weights [inputs, outputs], bias [outputs]), with the `activation`, "relu"
     or "tanh", between them. With an output for each action it is a policy: it draws from the
     softmax over the legal actions, or if `greedy` takes the best. With one output it is a `value`
-    for `search`.
+    for `search`. `inputs` and `outputs` count those, and its `name` is "network".
     """
 
     def __cinit__(self, layers, activation="relu", greedy=False):
@@ -270,6 +270,9 @@ cdef class Network(Bot):
                 f"this game needs a network with {game.rules.observation_size} inputs and "
                 f"{game.rules.num_actions} outputs, not {self.inputs} and {self.outputs}")
         return 0
+
+    def _graded(self):
+        return None if self.net.greedy else self
 
     def __copy__(self):
         return self

@@ -94,7 +94,7 @@ cdef class Bot:
         """What each kind of bot does first."""
         self.name = name
         self.game_kind = game_kind
-        self.player = Player(policy, NULL)
+        self.player = Player(policy, NULL, NULL)
         self.uniform = NOT_UNIFORM
         return 0
 
@@ -145,6 +145,14 @@ cdef class Bot:
 
     def at_seat(self, seat):
         """The policy that plays in its place at a Seat. Most bots are the same at any."""
+        return self
+
+    def _graded(self):
+        """Itself in a form that gives every move a chance, by which a search reads it; or None."""
+        return self if self.player.weigh and not self.uniform else None
+
+    def _for_rollouts(self):
+        """Itself, or a form that plays nearly as well in much less time."""
         return self
 
     def plays(self, Ruleset game not None):

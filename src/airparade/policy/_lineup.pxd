@@ -11,7 +11,7 @@ from airparade.policy._playouts cimport Playouts
 
 @cython.final
 cdef class Lineup:
-    cdef Ruleset game
+    cdef readonly Ruleset game
     cdef u64 seats
     cdef list drivers      # without memory: each Playouts gets fresh ones
     cdef const Team* team  # if every seat that plays is compiled; else NULL

@@ -58,10 +58,10 @@ cdef list drivers_of(Ruleset game, tuple players, u64 seats):
 cdef class Lineup:
     """A policy, or a list with one for each seat, checked and seated at a game.
 
-    `players` has each seat's policy. If all are `compiled`, they play without the GIL, and native
-    code can roll out with them. `batched` says that one is asked about many games at once, and
-    `private_bytes` is about the memory of one game. `seats` may leave some out: it has a bit for
-    each that plays.
+    `game` is that game, and `players` has each seat's policy. If all are `compiled`, they play
+    without the GIL, and native code can roll out with them. `batched` says that one is asked about
+    many games at once, and `private_bytes` is about the memory of one game. `seats` may leave some
+    out: it has a bit for each that plays.
     """
 
     def __cinit__(self, Ruleset game not None, policy, seats=-1):

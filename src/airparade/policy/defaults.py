@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from airparade.policy.names import bot
+
 if TYPE_CHECKING:
     from airparade._core import Game
 
@@ -19,6 +21,8 @@ def best_bot(game: Game) -> str:
     """The name of the strongest compiled bot, if every seat plays it."""
     if game._spec.family != "parade" or game._spec.newer_options_of(game):
         return usual_bot(game)
+    if game.players == 2 and bot("learned").plays(game):
+        return "learned"
     if game.players == 2 and not game.options["empty_hints"]:
         return "expert"
     return "hat"

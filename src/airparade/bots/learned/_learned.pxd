@@ -4,6 +4,7 @@ from airparade._objects.ruleset cimport Ruleset
 from airparade.bots._weighing cimport WeighingBot
 from airparade.bots.expert.weights cimport Weights
 from airparade.engine.layer_table cimport Head
+from airparade.engine.policy cimport Insight
 
 
 cdef struct RoundedNetwork:
@@ -19,6 +20,8 @@ cdef struct Brain:
 
 cdef class Learned(WeighingBot):
     cdef Brain brain
+    cdef Insight insight
+    cdef Learned graded    # itself at the temperature by which a search reads it
     cdef readonly object weights
     cdef tuple arrays      # what `brain` points into
     cdef int players       # that the weights are for; 0 without any

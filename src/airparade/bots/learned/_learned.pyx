@@ -1,18 +1,22 @@
 """`learned`: the bot, over weights that weights.py has read."""
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
+from libc.string cimport memcpy
 
 from airparade._objects.args cimport checked_int
 from airparade._objects.arrays cimport aligned_copy, data_of
 from airparade._objects.view cimport View
+from airparade.bots.common cimport Board, read_board
+from airparade.bots.expert.conventions cimport HandBelief, read_hand
 from airparade.bots.learned.candidates cimport Candidates, find_candidates
 from airparade.bots.learned.features cimport Memory, Reading, add_view, observe, read_view
 from airparade.bots.learned.layout cimport rows_for
 from airparade.bots.learned.truth cimport add_truth
 from airparade.engine.layer_table cimport EMBEDDING, HEAD_ROWS, Layers, Sparse
+from airparade.engine.parade.view cimport view as make_view
 from airparade.engine.rules cimport PARADE
 from airparade.native cimport (
-    MAX_ACTIONS, MAX_PARADE_SEATS, CompiledPolicy, Parade, Random, Rules, best_score, view,
+    MAX_ACTIONS, MAX_PARADE_SEATS, CardSet, CompiledPolicy, Parade, Random, Rules, best_score,
 )
 from airparade.policy._bot cimport Bot
 
@@ -29,6 +33,7 @@ from airparade.errors import DamagedData, InvalidOption
 cdef const Layers* layers = <const Layers*>PyCapsule_GetPointer(
     cpu.layer_table(), "airparade.layers")
 cdef dict EXPERT = tuned_weights("airparade.bots.expert", "weights.json")
+cdef double READING_TEMPERATURE = 0.5
 cdef double NO_CANDIDATE = -30     # the value of such a move, below the best candidate's
 
 
@@ -92,12 +97,22 @@ cdef double expected_score(const Rules* rules, const void* position, const void*
     cdef Reading reading
     cdef Sparse inputs
     cdef float offset = 0
-    view(rules, pos, pos.turn.player, &seen)
+    make_view(rules, pos, pos.turn.player, &seen)
     read_view(rules, &seen, <const Memory*>memory, &brain.expert, &reading)
     add_view(&reading, &inputs)
     add_truth(&reading, pos, &inputs)
     layers.forward_rounded(brain.value.head, brain.value.table, brain.value.unit, &inputs, &offset)
     return best_score(rules, pos) + offset
+
+
+cdef void suspect(const Rules* rules, const void* seen, const void* memory,
+                  CardSet* out) noexcept nogil:
+    cdef const Parade* view = <const Parade*>seen
+    cdef Board board
+    cdef HandBelief hand
+    read_board(rules, view, &board)
+    read_hand(&board, view, &(<const Memory*>memory).agreed, view.turn.viewer, NULL, &hand)
+    memcpy(out, hand.could, hand.slots * sizeof(CardSet))
 
 
 cdef RoundedNetwork rounded_network(head, table, float unit) noexcept:
@@ -128,6 +143,9 @@ cdef class Learned(WeighingBot):
                     CompiledPolicy(decide, observe, NULL, &self.brain, sizeof(Memory), True))
         self.plain_only = True
         self.tempered.value_moves = value_moves
+        self.tempered.goes_by_values = True
+        self.insight = Insight(suspect, expected_score, &self.brain)
+        self.player.insight = &self.insight
 
     def __init__(self, weights=None, temperature=0):
         self.set_temperature(temperature)
@@ -182,6 +200,13 @@ cdef class Learned(WeighingBot):
         if self.weights is None and self.plays(game):
             return _shipped(files.shipped_name(game), self.temperature)
         return self
+
+    def _graded(self):
+        if self.temperature:
+            return self
+        if self.graded is None:
+            self.graded = Learned(self.weights, READING_TEMPERATURE)
+        return self.graded
 
     def values(self, View view not None):
         """The logit of each action, as float64; NaN where it is illegal."""

@@ -45,7 +45,8 @@ cdef enum:
 cdef extern from *:
     """
     static const unsigned char ap_deck_terms[] __attribute__((unused)) = {
-        0, 1, 2, 3, 4, 4, 5, 5, 5, 6, 6, 6, 6, 7, 7, 7, 7, 7, 7, 8, 8, 8, 8, 8, 8, 8, 9, 9, 9, 9, 9, 9, 9, 10};
+        0, 1, 2, 3, 4, 4, 5, 5, 5, 6, 6, 6, 6, 7, 7, 7, 7, 7, 7,
+        8, 8, 8, 8, 8, 8, 8, 9, 9, 9, 9, 9, 9, 9, 10};
     static const unsigned char ap_pace_terms[] __attribute__((unused)) = {
         0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 9, 10, 10, 10, 11};
     static const unsigned char ap_width_terms[] __attribute__((unused)) = {0, 0, 1, 2, 2, 2, 3};
