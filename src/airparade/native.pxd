@@ -3,6 +3,7 @@
 # describes each name. The functions are inline, so they cost what they cost in the core.
 
 from cpython.pycapsule cimport PyCapsule_New, PyCapsule_SetContext
+from libc.stdint cimport uint64_t
 
 from airparade.engine.abi cimport (
     AP_MAX_VIEWS, AP_NO_HAND_FITS, AP_POLICY_CAPSULE, AP_SAMPLED, AP_TOO_COMPLEX, ap_bot,
@@ -31,8 +32,8 @@ from airparade.engine.parade.reading cimport (
 )
 from airparade.engine.parade.view cimport in_play, last_copy_cards, needed_cards, unseen_by_both
 from airparade.engine.policy cimport (
-    Chance, CompiledPolicy, Decide, Observe, Team, Weigh, advance, choose, play_out, probabilities,
-    recall,
+    Chance, CompiledPolicy, Decide, Observe, Team, Weigh, advance, choose, estimate, play_out,
+    probabilities, recall,
 )
 from airparade.engine.rng cimport (
     Random, rng_below, rng_new, rng_next, rng_pick, seed_of_game,
@@ -96,6 +97,21 @@ cdef inline object weighing_bot_capsule(CompiledPolicy policy, Weigh weigh):
 cdef inline const Team* team_of(object lineup) except NULL:
     """The compiled policies of a Lineup, valid while it lives."""
     return <const Team*>ap_team_of(lineup)
+
+
+cdef inline size_t belief_size(const Team* team, int hands) noexcept nogil:
+    return team.rules.call.belief_size(team, hands)
+
+
+cdef inline int believe(const Team* team, void* belief, int hands, const Position* seen,
+                        const Move* moves, int turns, double floor, uint64_t seed) noexcept nogil:
+    """airparade.h has the contract of these three."""
+    return team.rules.call.believe(team, belief, hands, seen, moves, turns, floor, seed)
+
+
+cdef inline bint sample_belief(const Team* team, const void* belief, Random* rng,
+                               Position* out) noexcept nogil:
+    return team.rules.call.sample_belief(team, belief, rng, out)
 
 
 cdef inline int load_history(object table, Move* out, int most) except -1:

@@ -51,6 +51,11 @@ cdef extern from "airparade.h":
         int (*advance)(const void*, void*, void*, int, void*) noexcept nogil
         int (*play_out)(const void*, void*, void*, ap_rng*) noexcept nogil
         int (*probabilities)(const void*, void*, const void*, double*) noexcept nogil
+        double (*estimate)(const void*, const void*, const void*) noexcept nogil
+        size_t (*belief_size)(const void*, int) noexcept nogil
+        int (*believe)(const void*, void*, int, const void*, const void*, int, double,
+                       uint64_t) noexcept nogil
+        int (*sample_belief)(const void*, const void*, ap_rng*, void*) noexcept nogil
 
     ctypedef struct ap_bot:
         pass

@@ -88,6 +88,10 @@ typedef struct {
     int (*advance)(const void *team, void *memory, void *position, int action, void *move);
     int (*play_out)(const void *team, void *memory, void *position, ap_rng *);
     int (*probabilities)(const void *team, void *memory, const void *position, double *out);
+    double (*estimate)(const void *team, const void *memory, const void *position);
+    size_t (*belief_size)(const void *team, int hands);
+    int (*believe)(const void *team, void *belief, int hands, const void *view, const void *moves, int turns, double floor, uint64_t seed);
+    int (*sample_belief)(const void *team, const void *belief, ap_rng *, void *out);
 } ap_functions;
 
 /* `players`, `hand_size`, `num_actions`, `identities` and `observation_size` may be read. */
@@ -342,6 +346,27 @@ static inline int ap_play_out(const ap_team *t, void *memory, ap_position *p, ap
 /* Write the mover's chance for each of num_actions; -1 once the game is over, or on failure. */
 static inline int ap_probabilities(const ap_team *t, void *memory, const ap_position *p, double *out) {
     return t->rules->call->probabilities(t, memory, p, out);
+}
+/* The final score; before the end, what the mover's value network expects, or NaN if it has none. */
+static inline double ap_estimate(const ap_team *t, const void *memory, const ap_position *p) {
+    return t->rules->call->estimate(t, memory, p);
+}
+
+/* ---- A belief that reads the partners: a weighted sample of the hidden cards. It lies in
+ * ap_belief_size bytes, aligned as by malloc, which start as zeros. Use them again for the same team
+ * and number of hands, since they cache what the partners were asked. ---- */
+
+/* 0 unless `hands` is from 1 to 1,000,000. */
+static inline size_t ap_belief_size(const ap_team *t, int hands) { return t->rules->call->belief_size(t, hands); }
+/* Weigh hands that fit a seat's view by `floor` plus the team's chance of each of the partners' last
+ * 96 moves. In Air Parade it is exact if no more than `hands` fit. Returns how many it holds; 0 if
+ * none explains the moves; -1 if the moves did not lead to the view, or a policy failed. */
+static inline int ap_believe(const ap_team *t, void *belief, int hands, const ap_view *v, const ap_move *moves, int turns, double floor, uint64_t seed) {
+    return t->rules->call->believe(t, belief, hands, v, moves, turns, floor, seed);
+}
+/* Write a position that is drawn by weight, and return 1; 0 if the belief holds no hand. */
+static inline int ap_sample_belief(const ap_team *t, const void *belief, ap_rng *rng, ap_position *out) {
+    return t->rules->call->sample_belief(t, belief, rng, out);
 }
 
 #endif

@@ -2,6 +2,7 @@
 
 from types import ModuleType as _ModuleType
 
+from airparade.numba.beliefs import believe, new_belief, sample_belief
 from airparade.numba.calls import Words
 from airparade.numba.constants import *
 from airparade.numba.deduction import deck_overlay, marginals, overlay
@@ -41,6 +42,7 @@ from airparade.numba.positions import (
 from airparade.numba.teams import (
     advance,
     choose,
+    estimate,
     load_history,
     new_memory,
     play_out,

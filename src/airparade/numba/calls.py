@@ -63,6 +63,10 @@ FUNCTIONS = {
     "advance": "iuuuiu",
     "play_out": "iuuuu",
     "probabilities": "iuuuu",
+    "estimate": "duuu",
+    "belief_size": "uui",
+    "believe": "iuuiuuidu",
+    "sample_belief": "iuuuu",
 }
 _LLVM = {"u": _ir.IntType(64), "i": _ir.IntType(32), "d": _ir.DoubleType(), "v": _ir.VoidType()}
 _NUMBA = {"u": types.uint64, "i": types.int32, "d": types.float64, "v": types.void}

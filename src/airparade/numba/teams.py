@@ -45,6 +45,7 @@ _view_before = caller("view_before")
 _advance = caller("advance")
 _play_out = caller("play_out")
 _probabilities = caller("probabilities")
+_estimate = caller("estimate")
 _scratch = stack_words(MOVE.itemsize // 8)
 _lineups: dict[tuple[Any, ...], tuple[int, Lineup]] = {}  # kept for good: code may hold a number
 _lock = threading.Lock()
@@ -150,6 +151,14 @@ def probabilities(
         raise AirParadeError("out must be a float64 array with an entry for each action")
     out[0] = 0  # a read-only array fails to compile here
     _checked(_probabilities(_functions(rules), (seated, memory, position, out)))
+
+
+@jit
+def estimate(rules: Words, team: int, memory: Bytes, pos: Words) -> float:
+    """The final score; before the end, what the mover's value network expects, or NaN."""
+    seated = _seated(rules, team, memory)
+    position = _checked_position(rules, pos, _STATE)
+    return float(_estimate(_functions(rules), (seated, memory, position)))
 
 
 @jit

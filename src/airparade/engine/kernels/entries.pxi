@@ -6,6 +6,7 @@
 from libc.stdint cimport int32_t, int64_t
 
 cimport airparade.engine.games as games
+cimport airparade.engine.inference as inference
 cimport airparade.engine.kernels.fact_numbers as fact_numbers
 cimport airparade.engine.kernels.loops as loops
 cimport airparade.engine.kernels.rows as rows
@@ -131,6 +132,25 @@ cdef inline int play_out(const void* team, void* memory, void* pos, Random* rng)
 cdef inline int probabilities(const void* team, void* memory, const void* pos,
                               double* out) noexcept nogil:
     return policy.probabilities(<const Team*>team, <char*>memory, <const Game*>pos, out)
+
+
+cdef inline double estimate(const void* team, const void* memory, const void* pos) noexcept nogil:
+    return policy.estimate(<const Team*>team, <const char*>memory, <const Game*>pos)
+
+
+cdef inline size_t belief_size(const void* team, int hands) noexcept nogil:
+    return inference.belief_size(<const Team*>team, hands)
+
+
+cdef inline int believe(const void* team, void* belief, int hands, const void* seen,
+                        const void* moves, int turns, double floor, u64 seed) noexcept nogil:
+    return inference.believe(<const Team*>team, belief, hands, seen, <const Move*>moves, turns,
+                             floor, seed)
+
+
+cdef inline int sample_belief(const void* team, const void* belief, Random* rng,
+                              void* out) noexcept nogil:
+    return inference.sample_belief(<const Team*>team, belief, rng, out)
 
 
 cdef inline void deal(const Rules* rules, void* pos, u64 seed, const u8* front, int given,
@@ -295,6 +315,10 @@ cdef inline void fill_kernels(Kernels* kernels) noexcept nogil:
     kernels.public_functions.advance = advance
     kernels.public_functions.play_out = play_out
     kernels.public_functions.probabilities = probabilities
+    kernels.public_functions.estimate = estimate
+    kernels.public_functions.belief_size = belief_size
+    kernels.public_functions.believe = believe
+    kernels.public_functions.sample_belief = sample_belief
     kernels.deal = deal
     kernels.settle = settle
     kernels.apply_and_record = apply_and_record
