@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parents[1]
 MOVES, TOWER = "parade/moves.pxd", "tower/moves.pxd"
 TABLES, VARIANTS = "parade/tables.pxd", "parade/variants.pxd"
 LANES, VIEW = "parade/lanes.pxd", "parade/view.pxd"
-BELIEF, RACE = "../deduction/candidates.py", "../search/race.py"
+BELIEF, RACE = "../deduction/candidates.py", "../search/_race.pyx"
 MUTANTS = [
     ("no change, which must pass", MOVES, "return PLAYING", "return PLAYING"),
     ("the last boom ends nothing", MOVES, "unlikely(pos.booms == 0)", "False"),
@@ -51,9 +51,9 @@ MUTANTS = [
     ("a belief ignores moves", BELIEF, "*= np.maximum(chances, self.floor)", "*= 1"),
     ("a belief ignores its floor", BELIEF, "np.maximum(chances, self.floor)", "chances"),
     ("a belief reuses a copy", BELIEF, "left -= older == column", "pass"),
-    ("a search drops no move", RACE, "gap + _DROP_AT * error >= 0", "True"),
-    ("a search ignores its margin", RACE, "gain > margin + _SURE_AT * error", "gain > -1"),
-    ("a search follows the worst move", RACE, "np.argmax(self.totals", "np.argmin(self.totals"),
+    ("a search drops no move", RACE, "self.running ^= bit(move)", "pass"),
+    ("a search ignores its margin", RACE, "self.handicaps[move] = handicap", "pass"),
+    ("a search follows the worst move", RACE, "self.gap(move, best) >", "self.gap(move, best) <"),
 ]
 KERNELS, RULES = "airparade/engine/kernels/_baseline.pyx", "airparade/games/parade/_rules.pyx"
 RULE_TESTS = ("parade_rules", "tower_rules", "variants", "against_reference")

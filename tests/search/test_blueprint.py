@@ -29,6 +29,7 @@ def test_search_drops_hopeless_moves_and_needs_a_clear_gain():
         view, ap.Rng(0)
     )
     assert estimates[0].action == ap.bot("hat")(view, ap.Rng(0))
+    estimates = ap.bot("search", blueprint="hat", rollouts=600, hands=50).evaluate(view, ap.Rng(0))
     assert estimates[-1].rollouts < estimates[0].rollouts
 
 
@@ -43,7 +44,8 @@ def test_a_search_without_a_blueprint_takes_the_best_or_its_partners():
     def blueprint(game, policy):
         return ap.Lineup(game, policy).players[0].blueprint
 
-    assert blueprint(HANABI, "search") == "expert"
+    assert blueprint(HANABI, "search") == "learned"
+    assert blueprint(ap.load("hanabi", suits=4), "search") == "expert"
     assert blueprint(ap.load("hanabi", players=3), "search") == "hat"
     assert [it.name for it in blueprint(HANABI, ["search", "piers"])] == ["piers", "piers"]
 

@@ -48,7 +48,7 @@ def test_a_second_searcher_does_not_drop_the_card_that_it_was_asked_to_play():
             "000d0103130902130d090507070b0300"
         )
     )
-    end = state.play_out(ap.bot("search", rollouts=1500), ap.Rng(0))
+    end = state.play_out(ap.bot("search", blueprint="expert", rollouts=1500), ap.Rng(0))
     assert end.history[state.turn + 1].kind == "play" and end.score == 24
 
 

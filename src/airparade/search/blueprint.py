@@ -1,13 +1,14 @@
-"""`search`: single-agent search over a blueprint.
+"""`search`: rollouts under a blueprint.
 
 It follows SPARTA: Lerer, Hu, Foerster and Brown, "Improving Policies via Search in Cooperative
-Partially Observable Games" (2020).
+Partially Observable Games" (2020). Where it can, it hands the move to native.py.
 """
 
 from __future__ import annotations
 
 import copy
 import math
+import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -26,9 +27,11 @@ from airparade.policy.agent import Agent
 from airparade.policy.defaults import best_bot, usual_bot
 from airparade.policy.network import ArrayPolicy, check_finite, float_array
 from airparade.policy.seats import Seat, check_policies, take_seat
+from airparade.search import native
+from airparade.search._race import Race
+from airparade.search.estimate import Estimate
 from airparade.search.joint import FOLLOWER_MARGIN, Roles, is_endgame
-from airparade.search.race import Estimate, Race
-from airparade.search.searcher import Budget, Searcher, usual_budget
+from airparade.search.searcher import MAX_ROLLOUTS, Budget, Searcher, Settings, usual_budget
 
 if TYPE_CHECKING:
     from airparade._core import Game
@@ -36,37 +39,39 @@ if TYPE_CHECKING:
     from airparade.deduction.belief import Belief
     from airparade.policy.seats import Player, Policies, Policy
 
-MAX_ROLLOUTS = 10_000_000
+MAX_SECONDS = 86_400
+_PACING = {"first_round": 24, "drop_at": 2, "sure_at": 0.5, "doubt": 0}
+_HANDS_IN_A_SECOND = 2_000_000  # so that a belief leaves time for the rollouts
 _ROUNDING = 1e-9  # points
 MOST_EXACT = 30_000  # rollouts in an endgame, which are short
 _SLOW_ROLLOUTS, _SLOW_HANDS = 2000, 40_000  # the defaults for a blueprint that is not compiled
 
 
 class Search(Searcher):
-    """Rolls each move out under `blueprint`, and leaves it only for a gain above `margin` points.
+    """Rolls moves out under `blueprint`, and leaves it only for a gain above `margin` points.
 
     `blueprint` is any policy, or one for each seat: by default what its partners play, and at a
     table of its own the strongest bot. Called on a view, it takes them for `tips` or `trader`.
-    `rollouts` is the budget for a move, and `hands` the most candidates in the belief: by
-    default 15,000 and 500,000; 2,000 and 40,000 if the blueprint is not compiled; in Tower 400
-    each. If no hand explains the partners' moves, each move is given at least the chance `floor`.
+    A move's budget is `rollouts`, or `seconds`, or whichever ends first; only rollouts repeat.
+    `hands` is the most candidates in the belief, and `floor` the least chance of a partner's move.
     Compiled blueprints use `threads`, and results do not depend on it.
 
-    With `depth`, a rollout stops after so many moves of the blueprint. `value(obs) -> [n]` then
-    gives the points still to come, from the mover's observation.
+    With `depth`, a rollout stops after so many moves of the blueprint. `value`, a Network or a
+    function `value(obs) -> [n]`, then gives the points still to come, from the mover's
+    observation. `learned` brings a value network of its own.
 
-    Near the end of the deck it goes through every hand and order of draws, if they are few
-    enough. `rollouts=0` searches only there. At a table of several searchers, the lowest seat
-    searches throughout and the others only in that endgame, so that none misreads another.
+    Every seat searches in Tower, and over a compiled blueprint that gives its moves chances. Over
+    any other, the lowest seat searches throughout and the rest only near the end of the deck.
+    `rollouts=0` searches only there. docs/search.md has the details and the defaults.
     """
 
     name = "search"
+    seconds: float | None = None
+    _native: native.NativeSearch | None = None
     value: Callable[..., Any] | None = None
     depth: int | None = None
-    _STORED = stored_as_named(
-        "blueprint", "rollouts", "threads", "hands", "margin", "floor", "value", "depth"
-    ) | {"_roles": "_plain_roles"}
-    _UNSTORED = (*Searcher._UNSTORED, "_roles")
+    _STORED = stored_as_named("blueprint", *Settings._fields) | {"_roles": "_plain_roles"}
+    _UNSTORED = (*Searcher._UNSTORED, "_roles", "_native")
 
     def __init__(
         self,
@@ -79,6 +84,7 @@ class Search(Searcher):
         floor: float = 0.01,
         value: Callable[..., Any] | None = None,
         depth: int | None = None,
+        seconds: float | None = None,
     ) -> None:
         if blueprint is not None:
             check_policies(blueprint)
@@ -86,6 +92,10 @@ class Search(Searcher):
             raise TypeError(f"value must be callable, not {type(value).__name__}")
         if value is not None and depth is None:
             raise InvalidOption("value needs a depth, the moves after which a rollout stops")
+        if isinstance(value, Network) and value.outputs != 1:
+            raise InvalidOption(f"a value needs 1 output, not {value.outputs}")
+        if seconds is not None:
+            self.seconds = real_number("seconds", seconds, 0, MAX_SECONDS)
         self.blueprint = blueprint
         self.value = value
         self.rollouts = _optional("rollouts", rollouts, 0, MAX_ROLLOUTS)
@@ -99,20 +109,44 @@ class Search(Searcher):
         check_turn(view)
         if self._waits(view):
             return self._lineup(view.game)._ask(view, rng)
-        return self.evaluate(view, rng)[0].action
+        search = self._native_search(view.game)
+        if search is None:
+            return self.evaluate(view, rng)[0].action
+        own_rng = copy.copy(rng)  # so that a failure changes nothing
+        action = search.choose(view, own_rng)
+        rng._become(own_rng)
+        return action
+
+    @property
+    def _settings(self) -> Settings:
+        return Settings(*(getattr(self, name) for name in Settings._fields))
+
+    def _native_search(self, game: Game) -> native.NativeSearch | None:
+        """None if this search cannot run natively. A copy that has a seat keeps its own."""
+        if self._native is not None and self._native.settings == self._settings:
+            return self._native
+        lineup = self._lineup(game)
+        if not native.can_run(lineup, self._settings):
+            return None
+        search = native.NativeSearch(lineup, self._settings)
+        if self._is_seated:
+            self._native = search
+        return search
 
     def _lineup(self, game: Game) -> Lineup:
         return Lineup(game, self.blueprint or usual_bot(game))
 
     def at_seat(self, seat: Seat) -> Search:
         """A copy that knows the other searchers, and has a blueprint for this table."""
-        searches = {at: it for at, it in enumerate(seat.policies) if isinstance(it, Search)}
-        may_lead = [at for at, search in searches.items() if search.rollouts != 0]
-        leaders = frozenset([min(may_lead)] if may_lead else [])
         seated = copy.copy(self)
-        seated._roles = Roles(leaders, frozenset(searches) - leaders)
         if self.blueprint is None:
             seated.blueprint = _partners_play(seat)
+        seated._roles = Roles()
+        if not native.can_run(seated._lineup(seat.game), self._settings):
+            searches = {at: it for at, it in enumerate(seat.policies) if isinstance(it, Search)}
+            may_lead = [at for at, search in searches.items() if search.rollouts != 0]
+            leaders = frozenset([min(may_lead)] if may_lead else [])
+            seated._roles = Roles(leaders, frozenset(searches) - leaders)
         return seated
 
     def _waits(self, view: View) -> bool:
@@ -122,53 +156,62 @@ class Search(Searcher):
     def _only_exactly(self, view: View) -> bool:
         return self.rollouts == 0 or view.seat in self._roles.followers
 
-    def evaluate(self, view: View, rng: Rng) -> list[Estimate]:
+    def evaluate(self, view: View, rng: Rng, *, equal: bool = False) -> list[Estimate]:
         """An Estimate for each legal move: the chosen one first, then the rest from best down.
 
-        A budget too small for one rollout of each move is raised to that.
+        A budget too small for one rollout of each move is raised to that. With `equal`, every move
+        gets the same rollouts, and each `stderr` is that of its own score.
         """
         check_turn(view)
         own_rng = copy.copy(rng)  # so that a failure changes nothing
-        lineup = self._lineup(view.game)
-        budget = self._budget(view.game, lineup)
-        usual = lineup._ask(view, own_rng)
-        belief = self._belief_at(view, lineup, budget.hands, self.floor, own_rng.next())
-        actions = [usual, *(action for action in view.legal_actions() if action != usual)]
-        found = self._in_endgame(belief, lineup, actions, own_rng) if is_endgame(view) else []
-        if not found:
-            found = self._race(belief, lineup, actions, budget.rollouts, own_rng)
+        search = self._native_search(view.game)
+        if search is None:
+            found = self._evaluate_by_belief(view, own_rng, equal)
+        else:
+            found = search.race(view, own_rng, equal).estimates()
         rng._become(own_rng)
         return found
+
+    def _evaluate_by_belief(self, view: View, rng: Rng, equal: bool) -> list[Estimate]:
+        deadline = time.monotonic() + self._settings.time_limit
+        lineup = self._lineup(view.game)
+        budget = self._budget(view.game, lineup)
+        usual = lineup._ask(view, rng)
+        belief = self._belief_at(view, lineup, budget.hands, self.floor, rng.next())
+        actions = [usual, *(action for action in view.legal_actions() if action != usual)]
+        if is_endgame(view) and (found := self._in_endgame(belief, lineup, actions, rng, equal)):
+            return found
+        handicaps = dict.fromkeys(actions, self.margin) | {usual: 0.0}
+        race = Race(handicaps, _PACING, budget.rollouts, deadline - time.monotonic(), equal)
+        deals, running = race.next_round()
+        while deals:
+            worlds = belief.sample_states(deals, rng)
+            race.add_round(self._roll_out_on_threads(lineup, worlds, rng.next(), running))
+            deals, running = race.next_round()
+        return race.estimates()
 
     def _budget(self, game: Game, lineup: Lineup) -> Budget:
         rollouts, hands = usual_budget(game)
         if not lineup.compiled:
             rollouts = min(rollouts, _SLOW_ROLLOUTS)
             hands = min(hands, _SLOW_HANDS)
-        return Budget(self.rollouts or rollouts, self.hands or hands)
+        hands = int(min(hands, 1 + _HANDS_IN_A_SECOND * self._settings.time_limit))
+        return Budget(self._settings.budget(rollouts), self.hands or hands)
 
     def _in_endgame(
-        self, belief: Belief, lineup: Lineup, actions: list[int], rng: Rng
+        self, belief: Belief, lineup: Lineup, actions: list[int], rng: Rng, equal: bool
     ) -> list[Estimate]:
         """Nothing, if it is left to a race. At a seat, only the chosen move is sure to be there."""
         usual = actions[0]
-        if self._is_seated:
+        only_chooses = self._is_seated and not equal
+        if only_chooses:
             found = self._exactly(belief, lineup, [usual], copy.copy(rng))
             if found and found[0].score >= belief.view.best_score - _ROUNDING:
                 return found  # no move can do better
         found = self._exactly(belief, lineup, actions, rng)
-        if not found and self._is_seated and self._only_exactly(belief.view):
+        if not found and only_chooses and self._only_exactly(belief.view):
             return [Estimate(usual, math.nan, math.nan, 0)]
         return found
-
-    def _race(
-        self, belief: Belief, lineup: Lineup, actions: list[int], rollouts: int, rng: Rng
-    ) -> list[Estimate]:
-        race = Race(actions)
-        while deals := race.next_round(rollouts):
-            worlds = belief.sample_states(deals, rng)
-            race.add(self._roll_out_on_threads(lineup, worlds, rng.next(), race.running()))
-        return race.estimates(self.margin)
 
     def _roll_out_on_threads(
         self, lineup: Lineup, worlds: States, seed: int, actions: list[int]
@@ -222,11 +265,9 @@ class Search(Searcher):
         return scores.reshape(len(worlds), len(actions))
 
     def _values(self, obs: NDArray[np.uint8]) -> Any:
-        if not isinstance(self.value, Network):
-            return self.value and self.value(obs)
-        if self.value.outputs != 1:
-            raise InvalidOption(f"a value needs 1 output, not {self.value.outputs}")
-        return self.value.logits(obs)[:, 0]
+        if isinstance(self.value, Network):
+            return self.value.logits(obs)[:, 0]
+        return self.value and self.value(obs)
 
     @property
     def _plain_roles(self) -> list[list[int]]:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import copy
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from airparade._objects.pickles import Pickled
 from airparade.deduction.belief import Belief
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from airparade.policy._lineup import Lineup
 
 _Self = TypeVar("_Self", bound="Searcher")
+MAX_ROLLOUTS = 10_000_000
 _FEWEST_HANDS = 200
 _GROWTH, _SLOW_GROWTH = 64, 16  # by how much a Belief may grow, over compiled and other policies
 
@@ -28,6 +31,27 @@ class Budget(NamedTuple):
 
     rollouts: int
     hands: int
+
+
+class Settings(NamedTuple):
+    """The options of a `search`, which its docstring describes."""
+
+    rollouts: int | None
+    seconds: float | None
+    hands: int | None
+    threads: int
+    margin: float
+    floor: float
+    value: Callable[..., Any] | None
+    depth: int | None
+
+    @property
+    def time_limit(self) -> float:
+        return math.inf if self.seconds is None else self.seconds
+
+    def budget(self, usual: int) -> int:
+        """The most rollouts for a move."""
+        return self.rollouts or (usual if self.seconds is None else MAX_ROLLOUTS)
 
 
 _USUAL_BUDGETS = {"parade": Budget(15_000, 500_000), "tower": Budget(400, 400)}

@@ -1,0 +1,1 @@
+# Lets Cython find the race's .pxd file.
