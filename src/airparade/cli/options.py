@@ -35,6 +35,14 @@ class Checked(click.Command):
         return super().parse_args(ctx, args)
 
 
+def resumable(command: Command) -> Command:
+    """The flags of a run that can be split up, or stopped and taken up again."""
+    saved = "Save the run here as it goes, and go on from it."
+    command = click.option("--checkpoint", metavar="FILE", help=saved)(command)
+    first = "The number of the first game, for splitting a run."
+    return click.option("--first-game", default=0, help=first)(command)
+
+
 def game_options(command: Command) -> Command:
     """Give a command a flag for each option of `load`, and hand it the `game`."""
     return _with_flags(command, several=False)

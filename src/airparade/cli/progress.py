@@ -1,11 +1,23 @@
-"""The bar of a long run."""
+"""The bar of a long run, and what it has found if it is stopped."""
 
 import contextlib
 import sys
 import time
 from collections.abc import Callable, Iterator
+from typing import Any
 
 _QUIET_SECONDS = 0.5
+
+
+@contextlib.contextmanager
+def shown_if_stopped(show: Callable[[Any], object]) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt as interrupt:
+        partial = getattr(interrupt, "partial", None)
+        if partial is not None:
+            show(partial)
+        raise
 
 
 @contextlib.contextmanager

@@ -12,18 +12,26 @@ import numpy as np
 
 import airparade as ap
 from airparade.atomic import atomic_write, check_writable
-from airparade.cli.options import Checked, complain, games_options, json_flag, print_json
+from airparade.cli.options import Checked, complain, games_options, json_flag, print_json, resumable
 from airparade.cli.policies import HELP, bot_names, load_table
-from airparade.cli.progress import progress_bar
+from airparade.cli.progress import progress_bar, shown_if_stopped
 from airparade.errors import printable, whole_number
 from airparade.evaluation.job import Job
 from airparade.evaluation.run import Run
+from airparade.evaluation.sequential import SequentialTest
 from airparade.policy.seats import label_of
 from airparade.records.site_export import obstacle
 from airparade.solver import best_known, shows_optimum
 
 _BAR_WIDTH = 40
 _COLUMNS = ("game", "players", "bot", "games", "mean", "stderr", "perfect", "boomed")
+_OPTIONAL_COLUMNS = (
+    "difference",
+    "difference_stderr",
+    "adjusted_mean",
+    "adjusted_stderr",
+    "verdict",
+)
 _SOLVED = 100
 _LONG_RUN = 100
 _HEADINGS = ("Game", "Players", "Bot", "Games", "Mean ± standard error", "Perfect", "Out of booms")
@@ -34,6 +42,8 @@ def _report(result: ap.Result, bot: str) -> Iterator[str]:
     yield f"{game.name}, {game.players} players, {printable(bot)}: {result.games:,} games"
     boomed = f", out of booms {result.boomed:.2%}" if result.boomed else ""
     yield f"mean {result.mean:.4f} ± {result.stderr:.4f}, perfect {result.perfect:.2%}{boomed}"
+    if result.luck is not None:
+        yield f"without luck {result.adjusted_mean:.4f} ± {result.adjusted_stderr:.4f}"
     if game._spec.seats_score_apart:
         yield "by seat " + " ".join(f"{mean:.3f}" for mean in result.seat_means)
     scores = result.histogram.nonzero()[0]
@@ -51,6 +61,8 @@ def _report(result: ap.Result, bot: str) -> Iterator[str]:
 def _markdown(rows: list[dict[str, Any]]) -> str:
     compared = "difference" in rows[0]
     lines = [list(_HEADINGS)]
+    if "adjusted_mean" in rows[0]:
+        lines[0].append("Without luck")
     if compared:
         lines[0].append("Difference")
     if "optimum" in rows[0]:
@@ -60,6 +72,8 @@ def _markdown(rows: list[dict[str, Any]]) -> str:
         cells = [row["game"], str(row["players"]), printable(row["bot"]), f"{row['games']:,}"]
         cells += [_with_error(row["mean"], row["stderr"]), f"{row['perfect']:.1%}"]
         cells.append(f"{row['boomed']:.1%}")
+        if "adjusted_mean" in row:
+            cells.append(_with_error(row["adjusted_mean"], row["adjusted_stderr"]))
         if compared:
             cells.append(_with_error(row["difference"], row["difference_stderr"]))
         if "optimum" in row:
@@ -74,7 +88,7 @@ def _with_error(mean: float, error: float | None) -> str:
 
 
 def _csv(rows: list[dict[str, Any]]) -> str:
-    columns = [name for name in (*_COLUMNS, "difference", "difference_stderr") if name in rows[0]]
+    columns = [name for name in (*_COLUMNS, *_OPTIONAL_COLUMNS) if name in rows[0]]
     text = io.StringIO()
     writer = csv.DictWriter(text, columns, extrasaction="ignore", lineterminator="\n")
     writer.writeheader()
@@ -85,7 +99,7 @@ def _csv(rows: list[dict[str, Any]]) -> str:
     return text.getvalue()
 
 
-def _job(game: ap.Game, text: str, seed: int, recording: bool, **defaults: Any) -> Job:
+def _job(run: Run, game: ap.Game, text: str, recording: bool, **defaults: Any) -> Job:
     policy = load_table(text, **defaults)
     lineup = ap.Lineup(game, policy)
     names = bot_names(text)
@@ -95,7 +109,7 @@ def _job(game: ap.Game, text: str, seed: int, recording: bool, **defaults: Any) 
         else label_of(player)
         for seat, player in enumerate(lineup.players)
     ]
-    return Job(game, lineup, seed, labels if recording else None)
+    return run.job(lineup, labels if recording else None)
 
 
 def _worst(job: Job, result: ap.Result, count: int, path: str | None) -> list[dict[str, Any]]:
@@ -105,14 +119,19 @@ def _worst(job: Job, result: ap.Result, count: int, path: str | None) -> list[di
         with atomic_write(path) as file:
             file.writelines(job.play(index, 1).records for index in indices)
     return [
-        {"index": index, "seed": ap.game_seed(job.seed, index), "score": int(result.scores[index])}
+        {
+            "index": job.offset + index,
+            "seed": ap.game_seed(job.seed, job.offset + index),
+            "score": int(result.scores[index]),
+        }
         for index in indices
     ]
 
 
 def _optimum(job: Job, games: int) -> dict[str, Any]:
     """The mean of the best scores, with all cards known, of the run's first deals."""
-    deals = [job.game.new(ap.game_seed(job.seed, index)) for index in range(min(games, _SOLVED))]
+    numbers = range(job.offset, job.offset + min(games, _SOLVED))
+    deals = [job.game.new(ap.game_seed(job.seed, number)) for number in numbers]
     ends, proven = zip(*map(best_known, deals), strict=True)
     mean = sum(end.score for end in ends) / len(ends)
     return {"optimum": {"mean": mean, "deals": len(ends), "proven": all(proven)}}
@@ -124,6 +143,11 @@ def _print_one(outcome: ap.Result | ap.Comparison, row: dict[str, Any], baseline
     else:
         lines = [*_report(outcome.policy, row["bot"]), "", *_report(outcome.baseline, baseline), ""]
         lines.append(f"difference {outcome.difference:+.4f} ± {outcome.stderr:.4f}")
+        if outcome.adjusted_difference is not None:
+            error = outcome.adjusted_stderr
+            lines.append(f"without luck {outcome.adjusted_difference:+.4f} ± {error:.4f}")
+    if "verdict" in row:
+        lines.append(f"verdict: {row['verdict'] or 'none yet'}")
     if best := row.get("optimum"):
         lines.append(
             f"the optimum of the first {best['deals']} deals, with all cards known: "
@@ -149,6 +173,15 @@ def _print_one(outcome: ap.Result | ap.Comparison, row: dict[str, Any], baseline
 @click.option("--compare", "--against", "baseline", help="Also play this bot, on the same deals.")
 @click.option("--blueprint", help="The bot that search and ismcts roll out with.")
 @click.option("--rollouts", type=int, help="The budget of search and ismcts for one move.")
+@click.option("--seconds", type=float, help="A budget of time for one move of search.")
+@click.option(
+    "--resolve",
+    type=float,
+    metavar="POINTS",
+    help="Stop once it is clear whether --bot gains so much.",
+)
+@click.option("--adjust", is_flag=True, help="Also give the mean without the luck of the cards.")
+@resumable
 @click.option("--record", metavar="FILE", help="Write the games to a JSON Lines file.")
 @click.option(
     "--worst", type=int, metavar="N", help="List the N worst games, and record only them."
@@ -166,6 +199,11 @@ def simulate(
     baseline: str | None,
     blueprint: str | None,
     rollouts: int | None,
+    seconds: float | None,
+    resolve: float | None,
+    adjust: bool,
+    first_game: int,
+    checkpoint: str | None,
     record: str | None,
     worst: int | None,
     scheduler: str | None,
@@ -179,46 +217,49 @@ def simulate(
         raise click.UsageError("give only one of --csv and --json")
     if worst is not None:
         whole_number("worst", worst, 1, 1_000_000)
-    run, model = (
-        Run.checked(tables[0], games, seed, threads, scheduler),
-        blueprint and load_table(blueprint),
-    )
+    if resolve is not None and (baseline is None or len(tables) * len(bots) > 1):
+        raise click.UsageError("--resolve needs --compare, one --bot and one --players")
+    run = Run.checked(tables[0], games, seed, threads, scheduler, first_game, checkpoint, adjust)
+    test = None if resolve is None else SequentialTest(resolve, tables[0].max_score)
+    model = blueprint and load_table(blueprint)
     defaults = {
-        "search": {"blueprint": model, "rollouts": rollouts},
+        "search": {"blueprint": model, "rollouts": rollouts, "seconds": seconds},
         "ismcts": {"rollout": model, "iterations": rollouts},
     }
     texts = [*bots, *([] if baseline is None else [baseline])]
-    jobs = [[_job(game, text, seed, bool(record), **defaults) for text in texts] for game in tables]
+    jobs = [_job(run, game, text, bool(record), **defaults) for game in tables for text in texts]
     if record:
         check_writable(record)
     if record and min(games, worst or games) >= _LONG_RUN and (cause := obstacle(tables[0])):
         complain(f"if you mean to export these: {cause}")
-    rows = []
-    done = 0
-    with progress_bar(games * len(tables) * len(texts)) as advance:
+    record_all = None if worst else record
+    played = [job if record_all and job is jobs[0] else job._replace(labels=None) for job in jobs]
 
-        def play(job: Job, path: str | None = None) -> ap.Result:
-            nonlocal done
-            progress = advance and (lambda more: advance(done + more))
-            result = run.play(job if path else job._replace(labels=None), progress, path)
-            done += games
-            return result
-
-        for table in jobs:
-            results = [play(job, None if worst else record) for job in table[: len(bots)]]
-            best = _optimum(table[0], games) if shows_optimum(table[0].game) else {}
-            other = None if baseline is None else play(table[-1])
-            for text, job, result in zip(bots, table, results, strict=False):
-                outcome = result if other is None else ap.Comparison(result, other)
+    def show(results: list[ap.Result]) -> None:
+        rows = []
+        for first in range(0, len(jobs), len(texts)):
+            job = jobs[first]
+            best = _optimum(job, results[first].games) if shows_optimum(job.game) else {}
+            for text, result in zip(bots, results[first:], strict=False):
+                outcome: ap.Result | ap.Comparison = result
+                if baseline is not None:
+                    outcome = ap.Comparison(result, results[first + len(bots)])
                 row = {"bot": text, "seed": seed, "players": job.game.players, **outcome.summary()}
-                row |= best
-                rows.append(row | ({"worst": _worst(job, result, worst, record)} if worst else {}))
-    if as_json:
-        for row in rows:
-            print_json(row)
-    elif as_csv:
-        click.echo(_csv(rows), nl=False)
-    elif len(rows) > 1:
-        click.echo(_markdown(rows))
-    else:
-        _print_one(outcome, rows[0], str(baseline))
+                if test is not None:
+                    row["verdict"] = test.verdict
+                if worst:
+                    row["worst"] = _worst(job, result, worst, record)
+                rows.append(row | best)
+        if as_json:
+            for row in rows:
+                print_json(row)
+        elif as_csv:
+            click.echo(_csv(rows), nl=False)
+        elif len(rows) > 1:
+            click.echo(_markdown(rows))
+        else:
+            _print_one(outcome, rows[0], str(baseline))
+
+    with shown_if_stopped(show), progress_bar(games * len(jobs)) as progress:
+        results: list[ap.Result] = run.play(played, list, progress, record_all, test)
+    show(results)

@@ -13,7 +13,7 @@ MOST_RECORDS_IN_PART = 5_000
 CONNECT_SECONDS = 10
 
 
-def run_on_cluster(job: Job, tally: Tally, client: Any) -> None:
+def run_on_cluster(job: Job, tally: Tally, until: int, client: Any) -> None:
     distributed = require("distributed", "dask")
     with contextlib.ExitStack() as stack:
         if isinstance(client, str):
@@ -31,10 +31,11 @@ def run_on_cluster(job: Job, tally: Tally, client: Any) -> None:
             )
         threads = max(sum(client.nthreads().values()), 1)
         most = MOST_RECORDS_IN_PART if job.labels else MOST_IN_PART
-        size = job.part_size(max(1, min(tally.games // (threads * PARTS_PER_THREAD), most)))
+        left = until - tally.done
+        size = job.part_size(max(1, min(left // (threads * PARTS_PER_THREAD), most)))
         waiting = (
-            client.submit(job.play, first, min(size, tally.games - first), pure=False)
-            for first in range(0, tally.games, size)
+            client.submit(job.play, first, min(size, until - first), pure=False)
+            for first in range(tally.done, until, size)
         )
         # Only a few parts are in flight, so that neither side holds the whole run.
         running = distributed.as_completed(list(islice(waiting, 4 * threads)), loop=client.loop)

@@ -13,7 +13,7 @@ from airparade._objects.pickles import fields_of, versioned
 from airparade.atomic import save_figure
 from airparade.errors import InvalidOption, require, unknown, whole_number
 from airparade.evaluation.job import Job
-from airparade.evaluation.result import Result, _json_number
+from airparade.evaluation.result import Result, _json_number, joined
 from airparade.evaluation.run import Run
 from airparade.policy._lineup import Lineup
 from airparade.policy.seats import label_of
@@ -31,9 +31,12 @@ class CrossPlay:
     the games in which `one` sat at that seat.
     """
 
-    def __init__(self, names: Sequence[str], by_seat: list[list[list[Result]]]) -> None:
+    def __init__(
+        self, names: Sequence[str], by_seat: list[list[list[Result]]], first_seat: int = 0
+    ) -> None:
         self.names = list(names)
-        self._by_seat = by_seat
+        self._by_seat = by_seat  # from the seat of the first game on
+        self._first_seat = first_seat
         self._cells = [[_interleaved(cell) for cell in row] for row in by_seat]
         self.means = np.array([[cell.mean for cell in row] for row in self._cells])
         self.stderrs = np.array([[cell.stderr for cell in row] for row in self._cells])
@@ -52,7 +55,11 @@ class CrossPlay:
         if len(key) == 2:
             return self._cells[row][column]
         seats = self._by_seat[row][column]
-        return seats[whole_number("seat", key[2], 0, len(seats) - 1)]
+        players = seats[0].game.players
+        at = (whole_number("seat", key[2], 0, players - 1) - self._first_seat) % players
+        if at >= len(seats):
+            raise InvalidOption(f"too few games were played to reach seat {key[2]}")
+        return seats[at]
 
     def summary(self) -> dict[str, Any]:
         """The names, means and standard errors, ready for `json.dumps`."""
@@ -76,10 +83,11 @@ class CrossPlay:
         save_figure(figure, path, dpi=130)
 
     def __getstate__(self) -> dict[str, Any]:
-        return versioned({"names": self.names, "by_seat": self._by_seat})
+        fields = {"names": self.names, "by_seat": self._by_seat, "first_seat": self._first_seat}
+        return versioned(fields, 2)
 
     def __setstate__(self, stored: dict[str, Any]) -> None:
-        CrossPlay.__init__(self, **fields_of(stored, "CrossPlay"))
+        CrossPlay.__init__(self, **fields_of(stored, "CrossPlay", 2))
 
     def __str__(self) -> str:
         rows = [["", *self.names]] + [
@@ -97,18 +105,8 @@ class CrossPlay:
 
 
 def _interleaved(by_seat: list[Result]) -> Result:
-    def merged(field: str) -> Any:
-        parts = [getattr(result, field) for result in by_seat]
-        together = np.empty(sum(map(len, parts)), parts[0].dtype)
-        for seat, part in enumerate(parts):
-            together[seat :: len(parts)] = part
-        return together
-
-    totals = np.sum([result.seat_means * result.games for result in by_seat], axis=0).round()
-    seconds = sum(result.seconds for result in by_seat)
-    return Result(
-        by_seat[0].game, merged("scores"), merged("turns"), totals, seconds, merged("_endings")
-    )
+    rounds = np.concatenate([np.arange(result.games) for result in by_seat])
+    return joined(by_seat, np.argsort(rounds, kind="stable"))
 
 
 def cross_play(
@@ -120,13 +118,15 @@ def cross_play(
     *,
     progress: Callable[[int], object] | None = None,
     client: Any = None,
+    first_game: int = 0,
+    checkpoint: str | os.PathLike[str] | None = None,
 ) -> CrossPlay:
     """Play one seat of each policy among seats of each other, given as {name: policy} or a list.
 
     Every cell has the deals of `simulate`, and in game i the single seat is i modulo the players.
-    `progress` counts up to `games` for each cell.
+    `progress` counts up to `games` for each cell. The other keywords are those of `simulate`.
     """
-    run = Run.checked(game, games, seed, threads, client)
+    run = Run.checked(game, games, seed, threads, client, first_game, checkpoint)
     if isinstance(policies, str) or not isinstance(policies, Mapping | Sequence):
         raise TypeError(f"policies must be a dict or a list, not {type(policies).__name__}")
     whole_number("the number of policies", len(policies), 1, MAX_POLICIES)
@@ -140,21 +140,20 @@ def cross_play(
         raise InvalidOption("two policies have one name; give them as {name: policy}")
     tables = [Lineup(game, player).players for player in players]
     singles = [Lineup(game, [player] * game.players).players[0] for player in players]
-    done = 0
 
-    def cell(one: int, other: int, seat: int) -> Result:
-        nonlocal done
+    def job(one: int, other: int, seat: int) -> Job:
         seats = list(tables[one] if one == other else [singles[other]] * game.players)
         seats[seat] = seats[seat] if one == other else singles[one]
-        job = Job(game, Lineup(game, seats), run.seed, None, seat, game.players)
-        part = run._replace(games=len(range(seat, run.games, game.players)))
-        result = part.play(job, progress and (lambda more: progress(done + more)))
-        done += part.games
-        return result
+        offset = run.first_game + (seat - run.first_game) % game.players
+        return Job(game, Lineup(game, seats), run.seed, None, offset, game.players)
 
     indices = range(len(names))
-    seats = range(min(game.players, run.games))
-    return CrossPlay(
-        names,
-        [[[cell(one, other, seat) for seat in seats] for other in indices] for one in indices],
-    )
+    seats = [(run.first_game + at) % game.players for at in range(min(game.players, run.games))]
+
+    def table(results: list[Result]) -> CrossPlay:
+        each = iter(results)
+        cells = [[[next(each) for _ in seats] for _ in indices] for _ in indices]
+        return CrossPlay(names, cells, seats[0])
+
+    jobs = [job(one, other, seat) for one in indices for other in indices for seat in seats]
+    return run.play(jobs, table, progress)

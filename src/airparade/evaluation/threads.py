@@ -11,17 +11,17 @@ PART_SECONDS = 0.02
 FASTEST_GROWTH = 16  # of a part, over the one before it
 
 
-def run_on_threads(job: Job, tally: Tally, threads: int) -> None:
+def run_on_threads(job: Job, tally: Tally, until: int, threads: int) -> None:
     lock = threading.Lock()
-    handed_out = 0
-    threads = min(threads, tally.games)
+    handed_out = tally.done
+    threads = min(threads, until - tally.done)
 
     def next_part(wished: int) -> tuple[int, int]:
         """Its first game and its size. Parts shrink at the end, so that threads end together."""
         nonlocal handed_out
         with lock:
             first = handed_out
-            left = tally.games - first
+            left = until - first
             share = math.ceil(left / (2 * threads - 1))
             count = min(job.part_size(min(wished, share)), left)
             handed_out += count

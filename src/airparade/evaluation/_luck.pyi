@@ -1,0 +1,4 @@
+from airparade._core import State
+from airparade.policy._lineup import Lineup
+
+def luck(judge: Lineup, end: State, seed: int) -> float: ...

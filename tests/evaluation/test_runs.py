@@ -1,0 +1,208 @@
+"""Runs that are split, stopped, decided early, or adjusted for luck."""
+
+import json
+import pickle
+
+import numpy as np
+import pytest
+
+import airparade as ap
+from airparade.evaluation.run import Run
+from airparade.evaluation.sequential import ERROR_RATE, SequentialTest
+from support import DATA, every_game
+
+HANABI = ap.load("hanabi")
+
+
+def contents(result):
+    summary = result.summary()
+    del summary["seconds"], summary["moves_per_second"]
+    return summary, result.scores.tolist(), result.turns.tolist(), result.endings.tolist()
+
+
+def ctrl_c_after(games):
+    def progress(done):
+        if done >= games:
+            raise KeyboardInterrupt
+
+    return progress
+
+
+def stopped(run, *arguments, after, **options):
+    with pytest.raises(KeyboardInterrupt) as caught:
+        run(*arguments, progress=ctrl_c_after(after), **options)
+    return caught.value.partial
+
+
+@every_game
+def test_runs_over_other_ranges_merge(game):
+    parts = [
+        ap.simulate(game, "random", games, seed=1, first_game=first)
+        for first, games in [(250, 50), (0, 100), (100, 150)]
+    ]
+    merged = ap.Result.merge([ap.Result.merge(parts[:2]), pickle.loads(pickle.dumps(parts[2]))])
+    assert contents(merged) == contents(ap.simulate(game, "random", 300, seed=1))
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"first_game": 9}, "game 9 is in two"),
+        ({"seed": 1}, "different seeds"),
+        ({"policy": "piers"}, "different bots"),
+        ({"game": ap.load()}, "different games"),
+    ],
+)
+def test_other_runs_do_not_merge(change, cause):
+    usual = {"game": HANABI, "policy": "tips", "games": 10}
+    with pytest.raises(ap.InvalidOption, match=cause):
+        ap.Result.merge([ap.simulate(**usual), ap.simulate(**usual | {"first_game": 10} | change)])
+
+
+@pytest.mark.parametrize(
+    ("game", "policy", "adjust"), [(HANABI, "tips", True), (ap.load("tower"), "trader", False)]
+)
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_stopped_run_goes_on_to_the_same_result(tmp_path, game, policy, adjust, threads):
+    options = {"checkpoint": tmp_path / "run.json", "adjust": adjust, "threads": threads}
+    partial = stopped(ap.simulate, game, policy, 200, after=30, **options)
+    assert contents(partial) == contents(ap.simulate(game, policy, partial.games, adjust=adjust))
+    counts = []
+    resumed = ap.simulate(game, policy, 200, progress=counts.append, **options)
+    assert counts[0] > partial.games
+    assert contents(resumed) == contents(ap.simulate(game, policy, 200, adjust=adjust))
+
+
+def test_a_comparison_and_a_table_go_on_too(tmp_path):
+    pair = HANABI, "expert", "tips", 300
+    partial = stopped(ap.compare, *pair, after=250, checkpoint=tmp_path / "pair")
+    assert partial.difference == ap.compare(*pair[:3], partial.policy.games).difference
+    assert ap.compare(*pair, checkpoint=tmp_path / "pair").stderr == ap.compare(*pair).stderr
+    table = ap.load(players=3), ["tips", "piers"], 100
+    partial = stopped(ap.cross_play, *table, after=200, checkpoint=tmp_path / "table")
+    assert partial[0, 1].games == 40
+    resumed = ap.cross_play(*table, checkpoint=tmp_path / "table")
+    whole = ap.cross_play(*table)
+    assert contents(resumed[0, 1]) == contents(whole[0, 1])
+    later = ap.cross_play(*table[:2], 60, first_game=40)
+    assert contents(ap.Result.merge([partial[0, 1, 2], later[0, 1, 2]])) == contents(whole[0, 1, 2])
+    assert later[0, 1].scores.tolist() == whole[0, 1].scores[40:].tolist()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"seed": 1}, "seed 0, not 1"),
+        ({"policy": "piers"}, "bots"),
+        ({"policy": ap.bot("expert", play=3.0)}, "other options"),
+        ({"game": ap.load("hanabi", hints=7)}, "has game"),
+        ({"first_game": 5}, "first_game"),
+        ({"games": 5}, "more games"),
+        ({"record": "games.jsonl"}, "keeps no moves"),
+    ],
+)
+def test_the_file_of_another_run_is_refused_and_left_alone(tmp_path, change, cause):
+    file = tmp_path / "run.json"
+    usual = {"game": HANABI, "policy": "expert", "games": 10, "checkpoint": file}
+    ap.simulate(**usual)
+    before = file.read_bytes()
+    with pytest.raises(ap.InvalidOption, match=cause):
+        ap.simulate(**usual | change)
+    assert file.read_bytes() == before
+
+
+def test_a_function_is_known_by_its_numbers_and_a_search_not_by_its_threads(tmp_path):
+    def taking(place):
+        return lambda view, rng: view.legal_actions()[place]
+
+    for _ in range(2):
+        ap.simulate(HANABI, taking(0), 2, checkpoint=tmp_path / "function")
+    with pytest.raises(ap.InvalidOption, match="weights or code"):
+        ap.simulate(HANABI, taking(1), 2, checkpoint=tmp_path / "function")
+    for threads in 1, 2:
+        search = ap.bot("search", rollouts=10, threads=threads)
+        ap.simulate(HANABI, search, 1, checkpoint=tmp_path / "search")
+
+
+def test_a_stored_checkpoint_opens_and_a_damaged_one_is_refused(tmp_path):
+    file = tmp_path / "run.json"
+    whole = (DATA / "run-v1.json").read_text()
+    file.write_text(whole, "utf-8-sig")
+    counts = []
+    resumed = ap.simulate(HANABI, "random", 20, checkpoint=file, progress=counts.append)
+    assert (contents(resumed), counts) == (contents(ap.simulate(HANABI, "random", 20)), [])
+    job = json.loads(whole)["jobs"][0]
+    changes = [{"games": 19}, {"scores": job["turns"][:-8]}, {"seat_totals": [1]}, {"turns": 3}]
+    damaged = [json.dumps(json.loads(whole) | {"jobs": [job | change]}) for change in changes]
+    for text in [*damaged, "", "[1]", whole[:-9], whole.replace('"version": 1', '"version": 2')]:
+        file.write_text(text)
+        with pytest.raises(ap.DamagedData):
+            ap.simulate(HANABI, "random", 20, checkpoint=file)
+
+
+def test_the_commands_take_the_keywords(tmp_path, cli, monkeypatch):
+    line = "simulate --game hanabi --json --games 50 --bot learned --first-game 7 --adjust"
+    printed = json.loads(cli(line, "--checkpoint", tmp_path / "run.json").out)
+    wanted = ap.simulate(HANABI, "learned", 50, first_game=7, adjust=True)
+    assert printed["adjusted_mean"] == wanted.adjusted_mean
+    line = "simulate --game hanabi --games 100000 --bot expert --compare tips --resolve 0.5"
+    assert "verdict: better" in cli(line).out
+
+    play = Run.play
+    monkeypatch.setattr(
+        Run, "play", lambda run, jobs, outcome, *_: play(run, jobs, outcome, ctrl_c_after(200))
+    )
+    assert "mean 2" in cli("simulate --bot tips --games 100000", status=130).out
+    assert "after 40 games" in cli("cross-play tips piers", status=130).out
+
+
+def test_a_comparison_stops_when_it_is_clear(tmp_path):
+    runs = [
+        ap.compare(HANABI, "companion", "tips", 10**6, threads=threads, resolve=0.1)
+        for threads in (1, 2)
+    ]
+    assert (runs[0].verdict, runs[0].difference) == ("better", runs[1].difference)
+    assert runs[0].policy.games < 10_000
+    options = {"resolve": 0.1, "checkpoint": tmp_path / "run.json"}
+    stopped(ap.compare, HANABI, "companion", "tips", 10**6, after=300, **options)
+    for _ in range(2):
+        resumed = ap.compare(HANABI, "companion", "tips", 10**6, **options)
+        assert (resumed.verdict, resumed.difference) == ("better", runs[0].difference)
+    assert ap.compare(HANABI, "tips", "tips", 10**6, resolve=0.1).verdict == "not better"
+    assert ap.compare(HANABI, "companion", "tips", 50, resolve=0.01).verdict is None
+
+
+@pytest.mark.parametrize("gain", [0.1, 0.4])
+def test_the_error_rates_hold(gain):
+    """The gaps are those of two real bots, rare lost games included, moved to a known mean."""
+    pair = ap.compare(HANABI, "expert", "companion", 5000)
+    noise = pair.policy.scores - pair.baseline.scores - pair.difference
+    run = Run(20_000, 0, 1, None)
+    rounds = list(run._rounds([run.job(ap.Lineup(HANABI, "tips"))] * 2, True))
+    rng = np.random.default_rng(0)
+    trials = 500
+    for true_gain, wrong in (0, "better"), (gain, "not better"):
+        errors = 0
+        for _ in range(trials):
+            gaps = rng.choice(noise, rounds[-1]) + true_gain
+            test = SequentialTest(gain, HANABI.max_score)
+            is_decided = any(test.is_decided(gaps[:games]) for games in rounds)
+            errors += test.verdict == wrong or not is_decided
+        print(gain, wrong, errors / trials)
+        assert errors / trials < ERROR_RATE + 2 * np.sqrt(ERROR_RATE / trials)
+
+
+@pytest.mark.parametrize("policy", ["learned", "piers", "random", "random-safe"])
+def test_luck_averages_to_nothing_for_any_policy(policy):
+    result = ap.simulate(HANABI, policy, 1500, threads=2, adjust=True)
+    assert result.luck.std() > 0.05
+    assert abs(result.luck.mean()) < 3 * result.luck.std() / np.sqrt(result.games)
+    assert result.scores.tolist() == ap.simulate(HANABI, policy, 1500).scores.tolist()
+    if policy == "learned":
+        assert result.adjusted_stderr < 0.8 * result.stderr
+
+
+def test_adjusting_needs_a_value_network():
+    assert ap.simulate(HANABI, games=5).adjusted_mean is None
+    with pytest.raises(ap.InvalidOption, match=r"adjust needs.*airparade train"):
+        ap.simulate(ap.load("hanabi", suits=3), adjust=True)
