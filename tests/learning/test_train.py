@@ -44,9 +44,10 @@ def test_untrained_it_is_expert():
     assert turns[0] == turns[1]
 
 
+@pytest.mark.slow
 def test_training_helps():
-    game = ap.load("hanabi", players=4, suits=3)
-    found = ap.compare(game, ap.train(game, games=6000, threads=2).bot, "expert", 1000)
+    game = ap.load("hanabi", players=4)
+    found = ap.compare(game, ap.train(game, games=20_000, threads=2).bot, "expert", 1000)
     assert found.difference > 5 * found.stderr
 
 

@@ -5,12 +5,14 @@ import json
 import pickle
 import re
 
+import numpy as np
 import pytest
 
 import airparade as ap
 from support import DATA, ROOT, python
 from support.names import public_names, python_objects
-from support.samples import second_samples
+from support.networks import random_layers
+from support.samples import second_samples, third_samples
 
 STORED = json.loads((DATA / "bytes-v1.json").read_text())
 LOADED = {name: ap.from_bytes(bytes.fromhex(it["bytes"])) for name, it in STORED.items()}
@@ -196,3 +198,31 @@ def test_the_pickles_of_release_2_open_whole():
     assert (stored["search"].depth, stored["search"].blueprint.greedy) == (3, True)
     steps = [it["batch"].step([5, 5, 5])[0].tolist() for it in (stored, fresh)]
     assert steps[0] == steps[1]
+
+
+def test_what_release_3_has_stored_opens_whole():
+    stored, fresh = pickle.loads((DATA / "pickle-v3.pkl").read_bytes()), third_samples()
+    state = fresh["own variant"]
+    assert stored["own variant"] == state
+    assert ap.from_bytes((DATA / "bytes-v3.bin").read_bytes()) == state
+    assert list(ap.read_records(DATA / "records-v3.jsonl")) == [ap.Record(state)]
+    earlier = ap.simulate(stored["result"].game, games=3)
+    assert ap.Result.merge([earlier, stored["result"]]).games == 8
+    assert stored["comparison"].verdict == fresh["comparison"].verdict == "better"
+    assert stored["table"][0, 1, 1].turns.tolist() == fresh["table"][0, 1, 1].turns.tolist()
+    obs = np.eye(3, dtype=np.uint8)
+    assert stored["network"].logits(obs).tolist() == fresh["network"].logits(obs).tolist()
+    assert (stored["learned"].temperature, stored["search"].seconds) == (0.25, 0.5)
+    assert stored["ismcts"].iterations == 7
+
+
+def test_stored_weights_open_whole():
+    network = ap.Network.load(DATA / "network-v1.npz")
+    assert (repr(network), network.greedy) == ("<Network 10-4-3, tanh>", True)
+    assert np.allclose(network.layers[0].weights, random_layers([10, 4, 3])[0][0])
+    game = ap.load("hanabi", suits=1, hand_size=2)
+    trained = ap.Trained.load(DATA / "learned-v1.npz")
+    assert (trained.games, trained.curve[-1].games) == (640, 640)
+    end = game.new(0).play_out("random-safe", ap.Rng(0))
+    values = [trained.bot.values(end.at_turn(turn).view()) for turn in range(end.turn)]
+    assert np.nansum(values) == pytest.approx(-1160.451, abs=0.01)  # it pins the features' rows

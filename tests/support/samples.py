@@ -1,11 +1,14 @@
-"""What tests/data/pickle-v2.pkl holds."""
+"""What the stored samples in tests/data hold."""
 
 import operator
+
+import numpy as np
 
 import airparade as ap
 
 
 def second_samples():
+    """What tests/data/pickle-v2.pkl holds."""
     game = ap.load("hanabi", suits=2)
     state = game.new(3).play_out("random-safe", ap.Rng(0)).at_turn(6)
     batch = ap.Batch(game, 3, seed=1, shuffle_suits=True, packed=True)
@@ -33,3 +36,19 @@ def variant_samples():
     states = [game.new(5).play_out("random-safe", ap.Rng(0)) for game in games]
     starved = ap.load("hanab-live", variant="Clue Starved & Pink (5 Suits)", hand_size=2)
     return [*states, starved.from_text("hands: I1(+2 -red) R2 / G1(~green) B5; hints: 2.5")]
+
+
+def third_samples():
+    """What tests/data/pickle-v3.pkl holds."""
+    game = ap.load("hanabi", suits=2)
+    weights = np.linspace(-1, 1, 12).reshape(3, 4)
+    return {
+        "own variant": variant_samples()[1],
+        "result": ap.simulate(game, games=5, first_game=3),
+        "comparison": ap.compare(game, "random-safe", "random", 500, resolve=3),
+        "table": ap.cross_play(game, ["random", "random-safe"], games=4, first_game=1),
+        "network": ap.Network([(weights, weights[0])], "tanh", greedy=True),
+        "learned": ap.bot("learned", temperature=0.25),
+        "search": ap.bot("search", seconds=0.5),
+        "ismcts": ap.bot("ismcts", iterations=7),
+    }
