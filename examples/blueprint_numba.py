@@ -3,12 +3,16 @@
 Run `python examples/blueprint_numba.py` to set it against the built-in `search`.
 """
 
+from typing import Any
+
 import numba
 import numpy as np
+from numpy.typing import NDArray
 
 import airparade as ap
 import airparade.numba as apn
 
+Array = NDArray[Any]
 MOVES = 6  # the likeliest ones are tried
 POINTS_PER_NAT = 0.005  # what a move must gain for being less likely under the blueprint
 ROUND = 8  # worlds between two looks at which moves to drop
@@ -18,7 +22,9 @@ READER = ap.bot("learned", temperature=0.5)
 
 
 @numba.njit(nogil=True)
-def roll_out(rules, team, memory, world, action, depth, rng):
+def roll_out(
+    rules: Array, team: int, memory: Array, world: Array, action: int, depth: int, rng: Array
+) -> float:
     pos = world.copy()
     memory = memory.copy()
     apn.advance(rules, team, memory, pos, action)
@@ -30,15 +36,16 @@ def roll_out(rules, team, memory, world, action, depth, rng):
 
 
 @numba.njit(nogil=True)
-def is_behind(gaps):
+def is_behind(gaps: Array) -> Any:
     """Whether a move trails by more than two standard errors, allowing for a gap not yet seen."""
     error = np.sqrt(gaps.var() * len(gaps) + 0.1) / len(gaps)
     return gaps.mean() < -2.2 * error
 
 
 @numba.njit(nogil=True)
-def best_move(rules, team, readers, belief, view, history, actions, handicaps, rollouts, seed):
-    rng = apn.rng_new(rules, seed)
+def best_move(engine: Any, game: Any, actions: Array, handicaps: Array, rollouts: int) -> Any:
+    rules, team, readers, belief = engine
+    view, history, rng = game
     world = apn.new_position()
     memory = apn.new_memory(rules, team)
     apn.believe(rules, readers, belief, view, history)
@@ -66,26 +73,26 @@ def best_move(rules, team, readers, belief, view, history, actions, handicaps, r
 class BlueprintSearch(ap.Agent):
     """`learned` rolls out, and the same bot at a temperature gives the partners' chances."""
 
-    def __init__(self, rollouts=200, hands=80):
+    def __init__(self, rollouts: int = 200, hands: int = 80) -> None:
         self.rollouts = rollouts
         self.hands = hands
 
-    def start(self, view):
+    def start(self, view: ap.View) -> None:
         self.rules = apn.rules_of(view.game)
-        self.team = apn.team_of(view.game, "learned")
-        self.readers = apn.team_of(view.game, READER)
-        self.belief = apn.new_belief(self.rules, self.readers, self.hands)
+        readers = apn.team_of(view.game, READER)
+        belief = apn.new_belief(self.rules, readers, self.hands)
+        self.engine = self.rules, apn.team_of(view.game, "learned"), readers, belief
 
-    def act(self, view, rng):
+    def act(self, view: ap.View, rng: ap.Rng) -> Any:
         chances = view.probabilities(READER)
         actions = np.argsort(-chances)[:MOVES]
         actions = actions[chances[actions] > 1e-10]
         if len(actions) == 1:
             return actions[0]
         handicaps = -POINTS_PER_NAT * np.log(chances[actions])
-        engine = self.rules, self.team, self.readers, self.belief
-        game = apn.load_view(view), apn.load_history(view)
-        return best_move(*engine, *game, actions, handicaps, self.rollouts, rng.below(2**62))
+        generator = apn.rng_new(self.rules, rng.below(2**62))
+        game = apn.load_view(view), apn.load_history(view), generator
+        return best_move(self.engine, game, actions, handicaps, self.rollouts)
 
 
 if __name__ == "__main__":
