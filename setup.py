@@ -44,12 +44,12 @@ def build_of(source: Path) -> str:
 
 def extension(source: Path) -> Extension:
     name = ".".join(source.relative_to("src").with_suffix("").parts)
-    is_layers = source.stem.startswith("_layers_")
-    hot = (source.stem in HOT or is_layers) and not SANITIZE
+    is_vectors = source.stem.startswith(("_layers_", "_batch_"))
+    hot = (source.stem in HOT or is_vectors) and not SANITIZE
     flags = BUILDING["flags"](None if source.stem == "_probe" else build_of(source), hot)
-    if is_layers:
+    if is_vectors:
         flags += VECTORISED + (["-mprefer-vector-width=512"] if build_of(source) == "v4" else [])
-    if source.stem in ("_baseline", "_v3") and not SANITIZE:
+    if source.stem.startswith(("_baseline", "_v3", "_batch_")) and not SANITIZE:
         flags += UNROLLED
     flags += [*SANITIZERS, "-O1", "-g1", "-DAP_CHECK_POSITIONS=1"] if SANITIZE else ["-g0"]
     if QUICK:

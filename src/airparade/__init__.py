@@ -39,6 +39,7 @@ _old_paths.forward_old_paths()
 # The rest is imported at first use, which keeps `import airparade` quick.
 _MODULES = {
     "_objects.batch": ["Batch"],
+    "_objects.sampling": ["sample_actions"],
     "engine.kernels.building": ["get_compile_args", "get_include"],
     "deduction.belief": ["Belief"],
     "evaluation": ["compare", "simulate"],
@@ -48,12 +49,14 @@ _MODULES = {
     "games.parade.site_variants": ["variants"],
     "networks._network": ["Network"],
     "records": ["Record", "read_record", "read_records", "write_records"],
+    "records.dataset": ["dataset"],
     "solver": ["Solution", "solve"],
     "training": ["Trained", "train"],
 }
 
 if _typing.TYPE_CHECKING:
     from airparade._objects.batch import Batch
+    from airparade._objects.sampling import sample_actions
     from airparade.deduction.belief import Belief
     from airparade.engine.kernels.building import get_compile_args, get_include
     from airparade.evaluation import compare, simulate
@@ -63,6 +66,7 @@ if _typing.TYPE_CHECKING:
     from airparade.games.parade.site_variants import variants
     from airparade.networks._network import Network
     from airparade.records import Record, read_record, read_records, write_records
+    from airparade.records.dataset import dataset
     from airparade.solver import Solution, solve
     from airparade.training import Trained, train
 else:
@@ -119,6 +123,7 @@ __all__ = [
     "bot",
     "compare",
     "cross_play",
+    "dataset",
     "from_bytes",
     "game_seed",
     "get_compile_args",
@@ -126,6 +131,7 @@ __all__ = [
     "load",
     "read_record",
     "read_records",
+    "sample_actions",
     "simulate",
     "solve",
     "train",

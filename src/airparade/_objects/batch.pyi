@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from airparade._core import Game
 from airparade._objects.states import States
+from airparade.policy.seats import Policies
 
 MAX_SIZE: int
 
@@ -19,6 +20,8 @@ class Batch:
         *,
         shuffle_suits: bool = False,
         packed: bool = False,
+        partners: Policies | None = None,
+        seat: SupportsIndex = 0,
     ) -> Batch: ...
     @property
     def game(self) -> Game: ...

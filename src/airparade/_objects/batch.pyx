@@ -2,6 +2,7 @@
 
 cimport cython
 cimport numpy as cnp
+from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.stdint cimport int32_t, int64_t
 
 from airparade._objects.args cimport checked_int, read_seed
@@ -10,18 +11,20 @@ from airparade._objects.arrays cimport (
 )
 from airparade._objects.base cimport PositionBase
 from airparade._objects.guard cimport Guard
+from airparade._objects.partners cimport Partners
 from airparade._objects.past cimport past_of_deals
 from airparade._objects.ruleset cimport Ruleset
 from airparade._objects.states cimport states_in
 from airparade.engine.abi cimport ap_position
 from airparade.engine.bits cimport has, u8, u64
+from airparade.engine.kernels.batch_table cimport BatchKernels
 from airparade.engine.kernels.loops cimport names_of
 from airparade.engine.kernels.table cimport Kernels, Steps, kernels_of
 from airparade.engine.parade.position cimport Parade
 from airparade.engine.parade.renaming cimport draw_names, rename_suits, true_action
 from airparade.engine.rng cimport seed_of_game
 from airparade.engine.rules cimport (
-    MAX_ACTIONS, MAX_PARADE_SEATS, MAX_SUITS, Rules, Turn, copy_position,
+    MAX_ACTIONS, MAX_PARADE_SEATS, MAX_SUITS, PARADE, Rules, Turn, copy_position,
 )
 from airparade.engine.sets cimport ActionMask
 from airparade.engine.threads cimport run_shares
@@ -29,21 +32,28 @@ from airparade.engine.threads cimport run_shares
 import numpy as np
 
 from airparade._objects.pickles import fields_of, packed as pack, unpacked, versioned
-from airparade.errors import AirParadeError, DamagedData, IllegalAction
+from airparade.engine.kernels import cpu
+from airparade.errors import AirParadeError, DamagedData, IllegalAction, InvalidOption
 
 cnp.import_array()
 
 MAX_SIZE = 1 << 20
 # Games are observed soon after they move, while their positions are still in the cache.
 cdef size_t BLOCK = 64
+cdef int SHORTEST_ROW = 16     # bytes that lanes can write
+cdef int FEWEST_FOR_LANES = 8
+cdef const BatchKernels* lanes = <const BatchKernels*>PyCapsule_GetPointer(
+    cpu.batch_table(), "airparade.batch")
 
 
 cdef struct Round:
     const Rules* rules
     void* positions
+    char* blocks       # of lanes, or NULL
+    void* partners     # or NULL
     const Steps* steps
     size_t shares
-    bint stepping
+    bint stepping      # or else the games are about to start
 
 
 cdef void run_share(void* context, size_t share) noexcept nogil:
@@ -54,10 +64,66 @@ cdef void run_share(void* context, size_t share) noexcept nogil:
     cdef size_t end = work.steps.size * (share + 1) // work.shares
     while start < end:
         stop = min(start + BLOCK, end)
-        if work.stepping:
+        if work.partners:
+            play_with_partners(work, <Partners>work.partners, start, stop)
+        elif work.stepping:
             kernels.step_games(work.rules, work.positions, work.steps, start, stop)
+        else:
+            start_games(work, start, stop)
         kernels.observe_games(work.rules, work.positions, work.steps, start, stop)
         start = stop
+
+
+cdef void start_games(const Round* work, size_t start, size_t stop) noexcept nogil:
+    cdef size_t index
+    for index in range(start, stop):
+        kernels_of(work.rules).start_game(work.rules, work.positions, work.steps, index)
+
+
+cdef void play_with_partners(const Round* work, Partners partners, size_t start,
+                             size_t stop) noexcept nogil:
+    cdef size_t index
+    for index in range(start, stop):
+        if work.stepping:
+            partners.step(work.positions, work.steps, index)
+        else:
+            partners.start(work.positions, work.steps, index)
+
+
+cdef inline size_t blocks_for(size_t games) noexcept nogil:
+    return (games + lanes.lanes - 1) // lanes.lanes
+
+
+cdef void run_share_in_lanes(void* context, size_t share) noexcept nogil:
+    cdef const Round* work = <const Round*>context
+    cdef size_t blocks = blocks_for(work.steps.size)
+    cdef size_t number
+    cdef char* block
+    for number in range(blocks * share // work.shares, blocks * (share + 1) // work.shares):
+        block = work.blocks + number * lanes.block_size
+        if work.stepping:
+            lanes.step(work.rules, block, work.steps, number * lanes.lanes)
+        else:
+            lanes.replay(work.rules, block, work.steps, number * lanes.lanes, NULL, work.steps.step)
+        lanes.observe(work.rules, block, work.steps, number * lanes.lanes)
+
+
+cdef Py_ssize_t check_in_lanes(const Rules* rules, const char* blocks, const Steps* steps,
+                               const int64_t* given) noexcept nogil:
+    cdef Py_ssize_t illegal
+    cdef size_t number
+    for number in range(blocks_for(steps.size)):
+        illegal = lanes.check(
+            rules, blocks + number * lanes.block_size, steps, number * lanes.lanes, given)
+        if illegal >= 0:
+            return illegal
+    return -1
+
+
+cdef bint suits_lanes(const Rules* rules, Py_ssize_t size) except -1:
+    return (cpu.LANES and size >= FEWEST_FOR_LANES and rules.kind == PARADE
+            and not rules.nonstandard and rules.num_actions >= SHORTEST_ROW
+            and rules.observation_size >= 8 * SHORTEST_ROW)
 
 
 cdef Py_ssize_t copy_legal_actions(const Rules* rules, const Steps* steps,
@@ -78,7 +144,7 @@ cdef Py_ssize_t copy_legal_actions(const Rules* rules, const Steps* steps,
 
 
 def _unpickle_batch(stored):
-    fields = fields_of(stored, "Batch")
+    fields = fields_of(stored, "Batch", 2)
     cdef Batch batch = Batch(*fields["arguments"], **fields["options"])
     if fields["games"] is not None:
         batch.restore([unpacked(array) for array in fields["games"]])
@@ -95,6 +161,9 @@ cdef class Batch:
 
     With `packed`, an observation is `np.packbits(obs, bitorder="little")`. With `shuffle_suits`,
     each seat of each game has its own names for the suits, in all that it is given and gives.
+
+    With `partners`, compiled policies play every seat but `seat`, and each step returns at that
+    seat's next turn. Its reward is all that was scored since the last one.
     """
 
     cdef readonly Ruleset game
@@ -102,7 +171,11 @@ cdef class Batch:
     cdef readonly int threads
     cdef readonly bint packed, shuffle_suits
     cdef Steps steps
+    cdef Partners partners
+    # A plain game is kept in `blocks` of lanes, and its `positions` catch up when they are read.
+    cdef char* blocks
     cdef char* positions
+    cdef int64_t caught_up_at
     cdef u64 seed
     cdef bint started
     cdef Guard guard
@@ -113,7 +186,7 @@ cdef class Batch:
     cdef int64_t trail_lasts_until
 
     def __cinit__(self, Ruleset game not None, size, seed=0, threads=1, *, bint shuffle_suits=False,
-                  bint packed=False):
+                  bint packed=False, partners=None, seat=0):
         self.game = game
         self.size = self.steps.size = checked_int("size", size, 1, MAX_SIZE)
         self.threads = min(checked_int("threads", threads, 1, 1024), self.size)
@@ -136,6 +209,13 @@ cdef class Batch:
         if shuffle_suits:
             self.steps.suit_names = <u8*>self.allot(
                 "suit_names", np.uint8, (game.rules.players, game.rules.suits))
+        if partners is not None:
+            self.partners = Partners(game, partners, seat, self.size)
+        elif seat != 0:
+            raise InvalidOption("seat needs partners; without them, a Batch plays every seat")
+        elif not shuffle_suits and suits_lanes(&game.rules, self.size):
+            self.own["blocks"] = aligned_rows(blocks_for(self.size), lanes.block_size)
+            self.blocks = <char*>data_of(self.own["blocks"])
         self.trail = np.zeros((64, self.size), np.uint8)
 
     cdef void* allot(self, str name, object dtype, tuple row) except NULL:
@@ -159,11 +239,37 @@ cdef class Batch:
         self.steps.masks = <u8*>data_of(mask)
         return obs, mask
 
-    cdef void run(self, bint stepping) noexcept:
-        cdef Round work = Round(
-            &self.game.rules, self.positions, &self.steps, self.threads, stepping)
+    cdef int run(self, bint stepping) except -1:
+        cdef Round work = Round(&self.game.rules, self.positions, self.blocks, NULL, &self.steps,
+                                self.threads, stepping)
+        if self.partners is not None:
+            work.partners = <void*>self.partners
         with nogil:
-            run_shares(run_share, &work, self.threads)
+            if self.blocks:
+                work.shares = min(work.shares, blocks_for(self.size))
+                run_shares(run_share_in_lanes, &work, work.shares)
+            else:
+                run_shares(run_share, &work, work.shares)
+        if self.partners is not None and self.partners.has_failed:
+            self.started = False
+            self.partners.raise_failure()
+        return 0
+
+    cdef int catch_up(self) except -1:
+        """Make in `positions` the moves that the lanes have made."""
+        cdef const Rules* rules = &self.game.rules
+        cdef Py_ssize_t index
+        cdef char* pos
+        if self.blocks == NULL:
+            return 0
+        for index in range(self.size):
+            pos = self.positions + index * rules.position_size
+            if self.steps.dealt_at[index] > self.caught_up_at:
+                self.replay(index, self.steps.seeds[index], self.steps.dealt_at[index], pos)
+            else:
+                self.replay_since(index, self.caught_up_at, pos)
+        self.caught_up_at = self.steps.step
+        return 0
 
     cdef int check_started(self) except -1:
         if not self.started:
@@ -189,7 +295,6 @@ cdef class Batch:
 
     def reset(self, seed=None, *, obs=None, mask=None):
         """Deal every slot its next game, or with a seed its first. Returns (obs, mask)."""
-        cdef const Rules* rules = &self.game.rules
         cdef u64 number = self.seed if seed is None else read_seed(seed)
         cdef bint afresh
         cdef Py_ssize_t index
@@ -206,7 +311,7 @@ cdef class Batch:
                         self.steps.seeds[index] += self.size
                     self.steps.final_scores[index] = -1
                     self.steps.dealt_at[index] = self.steps.step
-                    kernels_of(rules).start_game(rules, self.positions, &self.steps, index)
+            self.caught_up_at = -1
             self.started = True
             self.run(False)
         return outputs
@@ -218,6 +323,7 @@ cdef class Batch:
         the change in score. Where `done` is set, `obs` is already of the next game.
         """
         given = integers(actions, "actions", self.size)
+        cdef const int64_t* numbers = <const int64_t*>data_of(given)
         cdef Py_ssize_t illegal
         with self.guard:
             self.guard.begin_change()
@@ -228,11 +334,14 @@ cdef class Batch:
             check_apart((obs, mask, reward, done), ("obs", "mask", "reward", "done"))
             self.steps.rewards = <float*>data_of(reward)
             self.steps.done = <u8*>data_of(done)
-            if self.steps.step >= self.trail_lasts_until:
+            if self.partners is None and self.steps.step >= self.trail_lasts_until:
                 self.make_room_in_trail()
             self.steps.actions = (<u8*>data_of(self.trail)
                                   + self.steps.step % len(self.trail) * self.size)
-            illegal = copy_legal_actions(&self.game.rules, &self.steps, <int64_t*>data_of(given))
+            if self.blocks:
+                illegal = check_in_lanes(&self.game.rules, self.blocks, &self.steps, numbers)
+            else:
+                illegal = copy_legal_actions(&self.game.rules, &self.steps, numbers)
             if illegal >= 0:
                 raise self.refusal(illegal, int(np.asarray(actions)[illegal]))
             self.steps.step += 1
@@ -242,6 +351,7 @@ cdef class Batch:
     cdef object refusal(self, Py_ssize_t index, object action):
         cdef const Rules* rules = &self.game.rules
         cdef PositionBase state = self.game.blank_state()
+        self.catch_up()
         copy_position(rules, state.pos, self.positions + index * rules.position_size)
         reason = self.game._notation.illegal(state, action)
         return IllegalAction(f"index {index}: {reason}; no game has moved")
@@ -250,10 +360,15 @@ cdef class Batch:
         """A copy of the games in progress as States, in the true suits."""
         with self.guard:
             self.check_started()
-            oldest = self.own["dealt_at"].min()
-            return states_in(self.game, self.own["positions"].copy(), past_of_deals(
-                self.game, self.own["seeds"].copy(), self.own["dealt_at"] - oldest,
-                self.trail_since(oldest)))
+            self.catch_up()
+            if self.partners is None:
+                oldest = self.own["dealt_at"].min()
+                first_steps = self.own["dealt_at"] - oldest
+                actions = self.trail_since(oldest)
+            else:
+                first_steps, actions = self.partners.histories()
+            past = past_of_deals(self.game, self.own["seeds"].copy(), first_steps, actions)
+            return states_in(self.game, self.own["positions"].copy(), past)
 
     cdef object snapshot(self, str name):
         with self.guard:
@@ -290,6 +405,8 @@ cdef class Batch:
         cdef Py_ssize_t index
         cdef int seat
         cdef u64 seed
+        if self.partners is not None:
+            return self.last_of_partners()
         result = np.zeros((self.size, rules.observation_size), np.uint8)
         with self.guard:
             if self.started:
@@ -307,27 +424,57 @@ cdef class Batch:
                         rules, &pos, seat, <u8*>data_of(result) + index * rules.observation_size)
         return np.packbits(result, axis=1, bitorder="little") if self.packed else result
 
+    cdef object last_of_partners(self):
+        with self.guard:
+            rows = self.partners.own["last"] * (self.own["final_scores"] >= 0)[:, None]
+        if self.packed:
+            return rows
+        return np.unpackbits(rows, 1, self.game.rules.observation_size, bitorder="little")
+
     cdef int replay(self, Py_ssize_t index, u64 seed, int64_t dealt_at, void* pos) except -1:
+        self.game.rules.call.new_game(&self.game.rules, pos, seed)
+        return self.replay_since(index, dealt_at, pos)
+
+    cdef int replay_since(self, Py_ssize_t index, int64_t first_step, void* pos) except -1:
         cdef const Rules* rules = &self.game.rules
         cdef const u8* actions = <u8*>data_of(self.trail) + index
         cdef int64_t step
-        cdef int64_t rows = len(self.trail)
-        rules.call.new_game(rules, pos, seed)
-        for step in range(dealt_at, self.steps.step):
+        cdef int64_t rows = cnp.PyArray_DIM(<cnp.ndarray>self.trail, 0)
+        for step in range(first_step, self.steps.step):
             if not rules.call.apply(rules, pos, actions[step % rows * self.size]):
                 raise DamagedData("this Batch's moves do not fit its deals")
         return 0
 
     cdef int restore(self, list arrays) except -1:
-        seeds, final_scores, dealt_at, last_dealt_at, trail = arrays
+        cdef const Rules* rules = &self.game.rules
+        cdef size_t number
+        cdef char* block
+        self.own["seeds"][:] = arrays[0]
+        self.own["final_scores"][:] = arrays[1]
+        if self.partners is None:
+            self.restore_positions(arrays[2], arrays[3], arrays[4])
+        else:
+            self.partners.restore(self.positions, &self.steps, arrays[2:])
+        self.started = True
+        self.observed(None, None)
+        if self.blocks == NULL:
+            kernels_of(rules).observe_games(rules, self.positions, &self.steps, 0, self.size)
+            return 0
+        for number in range(blocks_for(self.size)):
+            block = self.blocks + number * lanes.block_size
+            lanes.replay(
+                rules, block, &self.steps, number * lanes.lanes, <u8*>data_of(self.trail), 0)
+            lanes.observe(rules, block, &self.steps, number * lanes.lanes)
+        return 0
+
+    cdef int restore_positions(self, object dealt_at, object last_dealt_at, object trail) except -1:
         cdef const Rules* rules = &self.game.rules
         cdef Py_ssize_t index
         cdef void* pos
-        self.own["seeds"][:], self.own["final_scores"][:] = seeds, final_scores
         self.own["dealt_at"][:] = dealt_at.clip(0, len(trail))
         self.own["last_dealt_at"][:] = last_dealt_at.clip(0, len(trail))
         self.steps.step = len(trail)
-        self.started = True
+        self.caught_up_at = len(trail)
         self.trail = np.zeros((2 * len(trail) + 64, self.size), np.uint8)
         self.trail[:len(trail)] = trail
         for index in range(self.size):
@@ -336,23 +483,28 @@ cdef class Batch:
             self.replay(index, self.steps.seeds[index], self.steps.dealt_at[index], pos)
             if (<Turn*>pos).end:
                 raise DamagedData("this Batch holds a game that is over")
-        self.observed(None, None)
-        self.run(False)
         return 0
+
+    cdef list stored_games(self):
+        own = self.own
+        arrays = [own["seeds"], own["final_scores"]]
+        if self.partners is not None:
+            return arrays + self.partners.stored()
+        oldest = self.oldest_deal()
+        return arrays + [own["dealt_at"] - oldest, own["last_dealt_at"] - oldest,
+                         self.trail_since(oldest)]
 
     def __reduce__(self):
         games = None
         with self.guard:
             if self.started:
-                own = self.own
-                oldest = self.oldest_deal()
-                games = [pack(array) for array in (
-                    own["seeds"], own["final_scores"], own["dealt_at"] - oldest,
-                    own["last_dealt_at"] - oldest, self.trail_since(oldest))]
-        return _unpickle_batch, (versioned({
-            "arguments": (self.game, self.size, self.seed, self.threads),
-            "options": {"shuffle_suits": self.shuffle_suits, "packed": self.packed},
-            "games": games}),)
+                games = [pack(array) for array in self.stored_games()]
+        options = {"shuffle_suits": self.shuffle_suits, "packed": self.packed}
+        if self.partners is not None:
+            options |= {"partners": self.partners.policies, "seat": self.partners.seat}
+        arguments = (self.game, self.size, self.seed, self.threads)
+        fields = {"arguments": arguments, "options": options, "games": games}
+        return _unpickle_batch, (versioned(fields, 1 if self.partners is None else 2),)
 
     def __len__(self):
         return self.size

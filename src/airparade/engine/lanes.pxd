@@ -25,6 +25,7 @@ cdef extern from "airparade_lanes.h" nogil:
     Lanes down "ap_down"(Lanes bits, int count)
     void gather "ap_gather"(const u8** sources, size_t offset, Lanes* sixteen_columns)
     void scatter "ap_scatter"(const Lanes* sixteen_columns, u8* out, size_t stride)
+    void scatter_square "ap_scatter_square"(Lanes* columns, u8* out, size_t stride)
     Lanes ap_draw_below(Words* streams, Lanes bounds, Lanes* doubt)
 
 

@@ -22,6 +22,8 @@ cdef extern from "airparade_floats.h" nogil:
     Floats splat "ap_splat"(float value)
     Floats multiply_add "ap_multiply_add"(Floats one, Floats other, Floats total)
     Floats if_positive "ap_if_positive"(Floats test, Floats values)
+    void transpose_rows "ap_transpose_rows"(const float* rows, size_t columns, float* out,
+                                            size_t stride)
 
 
 ctypedef int BlockSize
@@ -52,9 +54,9 @@ cdef inline float exponential(float power) noexcept nogil:
     memcpy(&scale, &bits, sizeof(bits))
     rounded -= rounder
     cdef float rest = power - rounded * ln2_high - rounded * ln2_low
-    cdef float series = one / 120 + rest * (one / 720)
-    series = one / 6 + rest * (one / 24 + rest * series)
-    return scale * (one + rest * (one + rest * (one / 2 + rest * series)))
+    cdef float series = <float>(1.0 / 120) + rest * <float>(1.0 / 720)
+    series = <float>(1.0 / 6) + rest * (<float>(1.0 / 24) + rest * series)
+    return scale * (one + rest * (one + rest * (<float>0.5 + rest * series)))
 
 
 cdef inline void apply_tanh(float* values, size_t count) noexcept nogil:

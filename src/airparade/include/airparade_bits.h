@@ -114,6 +114,16 @@ static inline uint32_t ap_bits_from(const uint8_t *bits, size_t at) {
 /* Write exactly `count` bits as bytes of 0 or 1. `bits` needs 8 readable bytes past its last bit.
  * The last block overlaps the one before it, so that nothing is written past the end. */
 static inline void ap_unpack_bits(const uint8_t *bits, size_t count, uint8_t *out) {
+#ifdef __AVX512BW__ /* a mask register spreads the bits, with no shuffle */
+    const __m512i ones = _mm512_set1_epi8(1);
+    uint64_t word;
+    for (; count >= 64; count -= 64, bits += 8, out += 64) {
+        memcpy(&word, bits, 8);
+        _mm512_storeu_si512(out, _mm512_maskz_mov_epi8(word, ones));
+    }
+    memcpy(&word, bits, 8);
+    _mm512_mask_storeu_epi8(out, (UINT64_C(1) << count) - 1, _mm512_maskz_mov_epi8(word, ones));
+#else
     size_t block;
     uint32_t word;
 #pragma GCC unroll 4
@@ -125,6 +135,7 @@ static inline void ap_unpack_bits(const uint8_t *bits, size_t count, uint8_t *ou
         ap_unpack_block(ap_bits_from(bits, count - AP_BLOCK), out + count - AP_BLOCK);
     else
         for (block = 0; block < count; block++) out[block] = ap_bits_from(bits, block) & 1;
+#endif
 }
 
 /* The low `count` bits of a word, and then up to 64 bytes in all of no use. */

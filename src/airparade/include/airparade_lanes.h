@@ -69,7 +69,10 @@ typedef uint16_t ap_shorts __attribute__((vector_size(AP_LANES)));
 /* ---- From 16 bytes of each game to 16 vectors, and back. ----
  * Vectors interleave within parts of 16 lanes, so each part is transposed on its own. */
 
-#if AP_LANES == 32 && defined(__AVX2__)
+#if AP_LANES == 64 && defined(__AVX512BW__)
+#define ap_zip_low(a, b) ((ap_lanes)_mm512_unpacklo_epi8((__m512i)(a), (__m512i)(b)))
+#define ap_zip_high(a, b) ((ap_lanes)_mm512_unpackhi_epi8((__m512i)(a), (__m512i)(b)))
+#elif AP_LANES == 32 && defined(__AVX2__)
 #define ap_zip_low(a, b) ((ap_lanes)_mm256_unpacklo_epi8((__m256i)(a), (__m256i)(b)))
 #define ap_zip_high(a, b) ((ap_lanes)_mm256_unpackhi_epi8((__m256i)(a), (__m256i)(b)))
 #elif AP_LANES == 16 && defined(__SSSE3__)
@@ -130,7 +133,12 @@ static inline void ap_scatter(const ap_lanes *columns, uint8_t *out, size_t stri
     ap_transpose(rows);
 #pragma GCC unroll 16
     for (int row = 0; row < 16; row++, out += stride) {
-#if AP_LANES == 32 && defined(__AVX2__)
+#if AP_LANES == 64 && defined(__AVX512BW__)
+        _mm_storeu_si128((__m128i *)out, _mm512_castsi512_si128((__m512i)rows[row]));
+        _mm_storeu_si128((__m128i *)(out + 16 * stride), _mm512_extracti32x4_epi32((__m512i)rows[row], 1));
+        _mm_storeu_si128((__m128i *)(out + 32 * stride), _mm512_extracti32x4_epi32((__m512i)rows[row], 2));
+        _mm_storeu_si128((__m128i *)(out + 48 * stride), _mm512_extracti32x4_epi32((__m512i)rows[row], 3));
+#elif AP_LANES == 32 && defined(__AVX2__)
         _mm_storeu_si128((__m128i *)out, _mm256_castsi256_si128((__m256i)rows[row]));
         _mm_storeu_si128((__m128i *)(out + 16 * stride), _mm256_extracti128_si256((__m256i)rows[row], 1));
 #else
@@ -138,6 +146,33 @@ static inline void ap_scatter(const ap_lanes *columns, uint8_t *out, size_t stri
             memcpy(out + part * stride, (uint8_t *)&rows[row] + part, 16);
 #endif
     }
+}
+
+/* The same for AP_LANES columns, which it spoils. Each row takes one store. */
+static inline void ap_scatter_square(ap_lanes *columns, uint8_t *out, size_t stride) {
+#if AP_LANES == 64 && defined(__AVX512BW__)
+    for (int part = 0; part < 64; part += 16) ap_transpose(columns + part);
+    for (int row = 0; row < 16; row++, out += stride) {
+        const __m512i *parts = (const __m512i *)columns + row;
+        __m512i low_01 = _mm512_shuffle_i64x2(parts[0], parts[16], 0x44);
+        __m512i high_01 = _mm512_shuffle_i64x2(parts[0], parts[16], 0xEE);
+        __m512i low_23 = _mm512_shuffle_i64x2(parts[32], parts[48], 0x44);
+        __m512i high_23 = _mm512_shuffle_i64x2(parts[32], parts[48], 0xEE);
+        _mm512_storeu_si512(out, _mm512_shuffle_i64x2(low_01, low_23, 0x88));
+        _mm512_storeu_si512(out + 16 * stride, _mm512_shuffle_i64x2(low_01, low_23, 0xDD));
+        _mm512_storeu_si512(out + 32 * stride, _mm512_shuffle_i64x2(high_01, high_23, 0x88));
+        _mm512_storeu_si512(out + 48 * stride, _mm512_shuffle_i64x2(high_01, high_23, 0xDD));
+    }
+#elif AP_LANES == 32 && defined(__AVX2__)
+    for (int part = 0; part < 32; part += 16) ap_transpose(columns + part);
+    for (int row = 0; row < 16; row++, out += stride) {
+        const __m256i *parts = (const __m256i *)columns + row;
+        _mm256_storeu_si256((__m256i *)out, _mm256_permute2x128_si256(parts[0], parts[16], 0x20));
+        _mm256_storeu_si256((__m256i *)(out + 16 * stride), _mm256_permute2x128_si256(parts[0], parts[16], 0x31));
+    }
+#else
+    for (int part = 0; part < AP_LANES; part += 16) ap_scatter(columns + part, out + part, stride);
+#endif
 }
 
 /* ---- The same vector as 64-bit words, for the generators. ---- */

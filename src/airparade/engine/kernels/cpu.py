@@ -31,3 +31,8 @@ tables = _build.tables if LANES else _build.scalar_tables
 def layer_table() -> object:
     """The capsule of the networks' layers, in the same build."""
     return importlib.import_module(f"airparade.engine.kernels._layers_{KERNELS}").table
+
+
+def batch_table() -> object:
+    """The capsule of a trainer's step, in the same build."""
+    return importlib.import_module(f"airparade.engine.kernels._batch_{KERNELS}").table

@@ -117,8 +117,9 @@ cdef inline void clear_tables(const Rules* rules, Parades* games, Lanes fresh) n
     games.score &= ~fresh
 
 
-cdef inline void deal(const Rules* rules, Parades* games, size_t lane, u64 seed) noexcept nogil:
-    """The cards alone: `clear_tables` and `recount_hints` do the rest, for many lanes at once."""
+cdef inline int deal(const Rules* rules, Parades* games, size_t lane, u64 seed) noexcept nogil:
+    """The cards alone: `clear_tables` and `recount_hints` do the rest, for many lanes at once.
+    Returns the seat that starts."""
     cdef Deck* deck = &games.decks[lane]
     cdef Random lot
     cdef Random shuffler = dealer(seed)
@@ -141,6 +142,7 @@ cdef inline void deal(const Rules* rules, Parades* games, size_t lane, u64 seed)
     deck.shuffler = shuffler
     if top < count:
         settle_top_card(games, lane, top, count, False)
+    return first
 
 
 cdef inline void recount_hints(const Rules* rules, Parades* games) noexcept nogil:
