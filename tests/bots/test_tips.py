@@ -1,8 +1,7 @@
 """Each habit of `tips` and `companion`, in a position of its own."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import airparade as ap
 from support.twins import parade_settings, seeds

@@ -5,8 +5,7 @@ from importlib import resources
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import airparade as ap
 from support.twins import parade_settings

@@ -6,8 +6,7 @@ import pickle
 import warnings
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import airparade as ap
 from airparade.records.links import VARIANT_NUMBERS

@@ -2,8 +2,7 @@ import itertools
 from collections import Counter
 
 import pytest
-from hypothesis import assume, given
-from hypothesis import strategies as st
+from hypothesis import assume, given, strategies as st
 
 import airparade as ap
 from support import every_game, finished, halfway

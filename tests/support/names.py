@@ -8,7 +8,7 @@ from pathlib import Path
 import airparade as ap
 from airparade.cli import commands
 
-ADAPTERS = ["gymnasium", "hanabi_v5", "openspiel", "pettingzoo", "pyhanabi", "rl_env"]
+ADAPTERS = ["gymnasium", "hanabi_v5", "layouts", "openspiel", "pettingzoo", "pyhanabi", "rl_env"]
 MODULES = [*(f"adapters.{name}" for name in ADAPTERS), "numba"]
 
 

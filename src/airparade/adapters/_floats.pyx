@@ -1,0 +1,195 @@
+"""Observations as floats with V0 beliefs, and the games of the JaxMARL stand-in."""
+
+cimport cython
+from libc.stdint cimport int32_t
+from libc.string cimport memset
+
+from airparade._objects.ruleset cimport Ruleset
+from airparade.engine.bits cimport u8, u64, unpack_word
+from airparade.engine.bitstream cimport STREAM_BYTES
+from airparade.engine.kernels.table cimport kernels_of
+from airparade.engine.parade.position cimport Parade, code_at, settle_deck
+from airparade.engine.rules cimport MAX_IDENTITIES, PARADE, Rules
+
+import numpy as np
+
+from airparade.errors import InvalidOption
+
+ctypedef int ObservationSize
+cdef enum:
+    MOST_BITS = 8 * STREAM_BYTES
+
+
+# Where the sections that V0 needs begin.
+cdef struct Sections:
+    int piles, discards, knowledge
+
+
+cdef Sections sections_of(Ruleset game) except *:
+    if game.rules.kind != PARADE or game.rules.nonstandard:
+        raise InvalidOption("these layouts are for plain games of Hanabi and Air Parade")
+    layout = game.observation_layout
+    return Sections(layout["piles"].start, layout["discards"].start, layout["knowledge"].start)
+
+
+cdef inline void count_unplayed(const Rules* rules, Sections at, const u8* bits,
+                                float* counts) noexcept nogil:
+    """Each identity's copies that are neither on a pile nor discarded."""
+    cdef const u8* discards = bits + at.discards + rules.card_count
+    cdef bint is_played = False
+    cdef int identity, left, _copy
+    for identity in range(rules.identities - 1, -1, -1):
+        if identity % rules.ranks == rules.ranks - 1:
+            is_played = False
+        is_played |= bits[at.piles + identity] != 0
+        left = rules.copies_of[identity] - is_played
+        for _copy in range(rules.copies_of[identity]):
+            discards -= 1
+            left -= discards[0]
+        counts[identity] = left
+
+
+cdef inline void with_v0(const Rules* rules, Sections at, const u8* bits, const float* counts,
+                         float* out) noexcept nogil:
+    cdef size_t size = rules.observation_size
+    cdef size_t kinds = rules.identities
+    cdef size_t index
+    cdef float* shares = out + at.knowledge
+    cdef float total
+    cdef int whole, _card
+    for index in range(size):
+        out[index] = bits[index]
+    for _card in range(rules.players * rules.hand_size):
+        whole = 0
+        for index in range(kinds):
+            shares[index] *= counts[index]
+            whole += <int>shares[index]
+        total = max(whole, 1)
+        for index in range(kinds):
+            shares[index] /= total
+        shares += kinds + rules.suits + rules.ranks
+
+
+def write_v0(Ruleset game not None, const u8[:, ::1] obs not None, float[:, :] out not None):
+    cdef Sections at = sections_of(game)
+    cdef const Rules* rules = &game.rules
+    cdef float counts[MAX_IDENTITIES]
+    cdef Py_ssize_t row
+    if not (obs.shape[1] == out.shape[1] == rules.observation_size and len(obs) == len(out)):
+        raise ValueError("the arrays do not fit the game")
+    if len(out) and out.strides[1] != sizeof(float):
+        raise ValueError("out's rows must be contiguous")
+    with nogil:
+        for row in range(obs.shape[0]):
+            count_unplayed(rules, at, &obs[row, 0], counts)
+            with_v0(rules, at, &obs[row, 0], counts, &out[row, 0])
+
+
+# A game of the stand-in is a row of bytes: its number of moves, its deck, and its moves. It is
+# replayed under the rules at each step, so no bytes can do harm.
+
+cdef inline void deal_row(const Rules* rules, u64 seed, u8* row, size_t width) noexcept nogil:
+    cdef Parade pos
+    cdef int at
+    rules.call.new_game(rules, &pos, seed)
+    settle_deck(rules, &pos)
+    memset(row, 0, width)
+    for at in range(rules.card_count):
+        if at < pos.drawn:
+            row[1 + at] = rules.identity[code_at(&pos, at // rules.hand_size, at % rules.hand_size)]
+        else:
+            row[1 + at] = rules.identity[pos.deck[at]]
+
+
+cdef inline bint replay_row(const Rules* rules, const u8* row, size_t width,
+                            Parade* pos) noexcept nogil:
+    """False if the row is no game. Even then `pos` is a position."""
+    cdef const u8* deck = row + 1
+    cdef u8 copies[256]
+    cdef int at
+    cdef bint is_whole = <size_t>(1 + rules.card_count + row[0]) <= width
+    memset(copies, 0, sizeof(copies))
+    for at in range(rules.card_count):
+        copies[deck[at]] += 1
+    for at in range(rules.identities):
+        is_whole &= copies[at] == rules.copies_of[at]
+    kernels_of(rules).deal(rules, pos, 0, deck, rules.card_count * is_whole, 0)
+    if not is_whole:
+        return False
+    for at in range(row[0]):
+        if not rules.call.apply(rules, pos, deck[rules.card_count + at]):
+            return False
+    return True
+
+
+@cython.final
+cdef class Rows:
+    """Steps many such rows. `width` is a row's length."""
+
+    cdef Ruleset game
+    cdef Sections sections
+    cdef readonly Py_ssize_t width
+
+    def __cinit__(self, Ruleset game not None):
+        self.sections = sections_of(game)
+        self.game = game
+        self.width = 1 + game.rules.card_count + game._spec.longest_game(game)
+        if game._spec.longest_game(game) > 255:
+            raise InvalidOption("this game can last too long for the stand-in")
+
+    cdef void observe(self, const Parade* pos, float* obs, u8* legal) noexcept nogil:
+        cdef const Rules* rules = &self.game.rules
+        cdef u8 bits[MOST_BITS]
+        cdef float counts[MAX_IDENTITIES]
+        cdef int seat
+        unpack_word(rules.call.legal_mask(rules, pos), rules.num_actions, legal)
+        for seat in range(rules.players):
+            rules.call.observation(rules, pos, seat, bits)
+            if seat == 0:
+                count_unplayed(rules, self.sections, bits, counts)
+            with_v0(rules, self.sections, bits, counts, obs + seat * rules.observation_size)
+
+    def step(self, const u8[:, ::1] given not None, const int32_t[::1] actions,
+             const u64[::1] seeds):
+        """Returns (rows, observations, legal actions, rewards, done, scores).
+
+        A row that is no game, or an illegal action, ends its game. With `seeds`, a game that ends
+        is dealt anew. Without `actions`, no move is made.
+        """
+        cdef const Rules* rules = &self.game.rules
+        cdef Py_ssize_t index
+        cdef Py_ssize_t count = len(given)
+        if (given.shape[1] != self.width or (actions is not None and len(actions) != count)
+                or (seeds is not None and len(seeds) != count)):
+            raise ValueError("this state has the wrong shape")
+        arrays = (np.array(given), np.empty((count, rules.players, rules.observation_size), "f4"),
+                  np.empty((count, rules.num_actions), "u1"), np.zeros(count, "f4"),
+                  np.empty(count, "u1"), np.empty(count, "i4"))
+        cdef u8[:, ::1] rows = arrays[0]
+        cdef float[:, :, ::1] obs = arrays[1]
+        cdef u8[:, ::1] legal = arrays[2]
+        cdef float[::1] rewards = arrays[3]
+        cdef u8[::1] done = arrays[4]
+        cdef int32_t[::1] scores = arrays[5]
+        cdef Parade pos
+        cdef u8* row
+        cdef bint is_game
+        cdef int before
+        with nogil:
+            for index in range(count):
+                row = &rows[index, 0]
+                is_game = replay_row(rules, row, self.width, &pos)
+                if is_game and actions is not None:
+                    before = rules.call.score(rules, &pos)
+                    is_game = rules.call.apply(rules, &pos, actions[index])
+                    rewards[index] = rules.call.score(rules, &pos) - before
+                    if is_game:
+                        row[1 + rules.card_count + row[0]] = actions[index]
+                        row[0] += 1
+                done[index] = pos.turn.end != 0 or not is_game
+                if done[index] and seeds is not None:
+                    deal_row(rules, seeds[index], row, self.width)
+                    replay_row(rules, row, self.width, &pos)
+                scores[index] = rules.call.score(rules, &pos)
+                self.observe(&pos, &obs[index, 0, 0], &legal[index, 0])
+        return arrays
