@@ -105,28 +105,31 @@ def pettingzoo_steps() -> Step:
     return work.pettingzoo_steps(_quiet_import("pettingzoo.classic.hanabi.hanabi").env())
 
 
-def jaxmarl_steps() -> Step:
-    """One compiled, vectorised step of 1,024 games on the CPU, with observations and masks."""
+def jaxmarl_steps(module: str = "jaxmarl") -> Step:
+    """A compiled scan over steps of 1,024 games on the CPU, which carries the observations."""
     jax = import_module("jax")
     jax.config.update("jax_platforms", "cpu")
-    env = _quiet_import("jaxmarl").make("hanabi")
+    env = _quiet_import(module).make("hanabi")
 
-    def one_step(key: Any, state: Any) -> Any:
+    length = 4
+
+    def one_step(carried: Any, _: None) -> Any:
+        key, _, state = carried
         key, for_noise, for_step = jax.random.split(key, 3)
         noise = 1 + jax.random.uniform(for_noise, (env.num_moves,))
         actions = {
             name: (mask * noise).argmax() for name, mask in env.get_legal_moves(state).items()
         }
         observations, state, *_ = env.step(for_step, state, actions)
-        return key, state, observations
+        return (key, observations, state), None
 
-    step_all = jax.jit(jax.vmap(one_step))
+    step_all = jax.jit(jax.vmap(lambda carried: jax.lax.scan(one_step, carried, None, length)[0]))
     keys = jax.random.split(jax.random.PRNGKey(0), work.BATCH)
-    states = jax.vmap(env.reset)(keys)[1]
+    games = keys, *jax.vmap(env.reset)(keys)
 
     def step() -> int:
-        nonlocal keys, states
-        keys, states, _ = jax.block_until_ready(step_all(keys, states))
-        return work.BATCH
+        nonlocal games
+        games = jax.block_until_ready(step_all(games))
+        return length * work.BATCH
 
     return step
