@@ -119,3 +119,22 @@ def test_it_is_made_by_its_id_as_trainers_make_it():
     envs = gymnasium.make_vec("airparade/Hanabi-v1", 2, game="air-parade", max_episode_steps=3)
     truncations = [step[3] for step in outcomes(envs, envs.reset(seed=0)[0], 7)]
     assert [it[0] for it in truncations] == [False, False, True, False, False, False, True]
+
+
+@pytest.mark.parametrize(("name", "partner"), [("air-parade", "random"), ("tower", "trader")])
+def test_a_batch_and_playouts_play_the_same_episodes(name, partner):
+    def in_python(view, rng):
+        return ap.bot(partner)(view, rng)
+
+    envs = [VectorEnv(name, 6, partners, seat=1) for partners in (partner, in_python)]
+    assert [type(env._games).__name__ for env in envs] == ["GamesInBatch", "GamesInPlayouts"]
+    mask = [env.reset(seed=3) for env in envs][0][0]["action_mask"]
+    rng = ap.Rng(0)
+    for step in range(40):
+        if step % 9 == 0:
+            envs[0] = pickle.loads(pickle.dumps(envs[0]))
+        actions = ap.sample_actions(mask, rng)
+        (seen, *ours, _), (wanted, *theirs, _) = (env.step(actions) for env in envs)
+        assert np.array_equal(ours, theirs)
+        assert np.array_equal(seen["observation"], wanted["observation"])
+        mask = seen["action_mask"]

@@ -12,7 +12,7 @@ from airparade._objects.arrays cimport (
 from airparade._objects.base cimport PositionBase
 from airparade._objects.guard cimport Guard
 from airparade._objects.partners cimport Partners
-from airparade._objects.past cimport past_of_deals
+from airparade._objects.past cimport known_past, past_of_deals
 from airparade._objects.ruleset cimport Ruleset
 from airparade._objects.states cimport states_in
 from airparade.engine.abi cimport ap_position
@@ -24,7 +24,7 @@ from airparade.engine.parade.position cimport Parade
 from airparade.engine.parade.renaming cimport draw_names, rename_suits, true_action
 from airparade.engine.rng cimport seed_of_game
 from airparade.engine.rules cimport (
-    MAX_ACTIONS, MAX_PARADE_SEATS, MAX_SUITS, PARADE, Rules, Turn, copy_position,
+    MAX_ACTIONS, MAX_PARADE_SEATS, MAX_SUITS, NO_ACTION, PARADE, Rules, Turn, copy_position,
 )
 from airparade.engine.sets cimport ActionMask
 from airparade.engine.threads cimport run_shares
@@ -369,6 +369,58 @@ cdef class Batch:
                 first_steps, actions = self.partners.histories()
             past = past_of_deals(self.game, self.own["seeds"].copy(), first_steps, actions)
             return states_in(self.game, self.own["positions"].copy(), past)
+
+    # For Gymnasium, which deals and ends each game itself. A game that is over stays as it is.
+
+    cdef Partners own_partners(self):
+        if self.partners is None:
+            raise TypeError("this Batch has no partners")
+        return self.partners
+
+    cdef void* deal_one(self, object index, object seed) except NULL:
+        cdef size_t slot = checked_int("index", index, 0, self.size - 1)
+        self.steps.seeds[slot] = read_seed(seed)
+        self.own_partners().deal(self.positions, &self.steps, slot)
+        return self.positions + slot * self.game.rules.position_size
+
+    def _take_over(self, seeds, histories, generators):
+        for index in range(self.size):
+            pos = self.deal_one(index, seeds[index])
+            for action in histories[index]:
+                if not self.partners.make_move(pos, index, action):
+                    raise DamagedData("these moves do not fit their deals")
+        self.partners.own["streams"][:] = generators
+        self.started = True
+
+    def _deal_some(self, indices, seeds):
+        self.check_started()
+        for index, seed in zip(indices, seeds, strict=True):
+            if not self.own_partners().play_on(self.deal_one(index, seed), index):
+                self.partners.raise_failure()
+
+    def _step_some(self, actions):
+        """The games with an action of 255 make no move."""
+        given = integers(actions, "actions", self.size)
+        cdef const int64_t* numbers = <const int64_t*>data_of(given)
+        cdef Partners partners = self.own_partners()
+        cdef Py_ssize_t index
+        cdef char* pos
+        self.check_started()
+        with nogil:
+            for index in range(self.size):
+                pos = self.positions + index * self.game.rules.position_size
+                if numbers[index] != NO_ACTION and partners.make_move(pos, index, numbers[index]):
+                    partners.play_on(pos, index)
+        if partners.has_failed:
+            partners.raise_failure()
+
+    def _positions(self):
+        """States that share these positions, and have no history."""
+        self.check_started()
+        return states_in(self.game, self.own["positions"], known_past([None] * self.size))
+
+    def _generators(self):
+        return self.own_partners().own["streams"].copy()
 
     cdef object snapshot(self, str name):
         with self.guard:

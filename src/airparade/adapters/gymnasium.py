@@ -15,6 +15,7 @@ from airparade._core import Game, load
 from airparade._objects.pickles import Pickled, packed, stored_as_named, unpacked
 from airparade._objects.rng import game_seed
 from airparade._objects.states import MAX_STATES, States
+from airparade.adapters._seated_games import NO_MOVE, Saved, SeatedGames, seated_games
 from airparade.errors import (
     MAX_SEED,
     AirParadeError,
@@ -30,7 +31,6 @@ from airparade.policy.defaults import usual_bot
 
 gymnasium = require("gymnasium", "gymnasium")
 if TYPE_CHECKING:
-    from airparade.policy._playouts import Playouts
     from airparade.policy.seats import Policies
 
     GymEnv = Any
@@ -40,7 +40,6 @@ else:
     GymVectorEnv = gymnasium.vector.VectorEnv
 
 Observations = dict[str, NDArray[Any]]
-_NO_MOVE = 255
 _MOST_REDEALS = 1000
 _UNLIMITED = 1 << 62
 _RENDER_MODES = ["ansi", "rgb_array"]
@@ -65,7 +64,7 @@ class VectorEnv(Pickled, GymVectorEnv):  # type: ignore[misc]
     An observation is {"observation", "action_mask"}, both int8. A reward is the team's gain since
     the learner's last one, so an episode's rewards add up to its score. An illegal action ends its
     episode with `illegal_reward`; if that is None, it raises, and no game moves. Nor does any
-    if a partner raises. `max_episode_steps` truncates an episode after so many of its steps.
+    if a partner of your own raises. `max_episode_steps` truncates an episode after so many of its steps.
     """
 
     _STORED = stored_as_named("game", "num_envs", "seat", "illegal_reward", "render_mode") | {
@@ -74,7 +73,7 @@ class VectorEnv(Pickled, GymVectorEnv):  # type: ignore[misc]
         "partners": "_lineup",
         "progress": "_plain_progress",
     }
-    _UNSTORED = ("_playouts", "_saved", "_series", "_deals", "_paid", "_over", "_steps", "_masks")
+    _UNSTORED = ("_seated", "_saved", "_series", "_deals", "_paid", "_over", "_steps", "_masks")
 
     def __init__(
         self,
@@ -119,44 +118,45 @@ class VectorEnv(Pickled, GymVectorEnv):  # type: ignore[misc]
         first = int.from_bytes(os.urandom(7), "little")
         self._series = list(range(first, first + self.num_envs))
         self._deals = [0] * self.num_envs
-        self._playouts: Playouts | None = self._dealt(self._series)
+        self._seated: SeatedGames | None = None
+        self._saved = Saved(
+            States.new(self.game, self._seeds()), np.zeros(self.num_envs, np.uint64)
+        )
         self._steps = np.zeros(self.num_envs, np.int64)
         self._paid = np.zeros(self.num_envs, np.int32)
         self._over = np.ones(self.num_envs, np.bool_)
         self._masks: NDArray[np.bool_] | None = None
 
-    def _dealt(self, seeds: list[int]) -> Playouts:
-        return self._lineup._playouts(States.new(self.game, seeds), 0, keep_history=True)
+    def _seeds(self) -> list[int]:
+        """Of the games in progress."""
+        latest = zip(self._series, self._deals, strict=True)
+        return [game_seed(series, max(deals - 1, 0)) for series, deals in latest]
 
     @property
-    def _games(self) -> Playouts:
+    def _games(self) -> SeatedGames:
         """After a failure they are rebuilt only here, since the partners may fail again."""
-        if self._playouts is None:
-            self._playouts = self._lineup._playouts(self._saved.states, 0, keep_history=True)
-            self._playouts.generators()[:] = self._saved.generators
-        return self._playouts
+        if self._seated is None:
+            self._seated = seated_games(self._lineup, self.seat, self._saved, self._seeds())
+        return self._seated
 
     def _progress(self) -> _Progress:
-        if self._playouts is None:
-            states, generators = self._saved[:2]
-        else:
-            states = copy.copy(self._playouts.states())
-            generators = self._playouts.generators().copy()
+        saved = self._saved if self._seated is None else self._seated.saved()
         own = self._series, self._deals, self._paid, self._over, self._steps
-        return _Progress(states, generators, *map(copy.copy, own), self._masks)  # type: ignore[arg-type,call-arg]
+        return _Progress(*saved, *map(copy.copy, own), self._masks)  # type: ignore[arg-type,call-arg]
 
     def _go_back_to(self, saved: _Progress) -> None:
-        self._saved = saved
-        self._playouts = None
+        self._saved = Saved(saved.states, saved.generators)
+        self._seated = None
         self._series, self._deals, self._paid, self._over, self._steps, self._masks = saved[2:]
 
     @contextlib.contextmanager
     def _all_or_nothing(self) -> Iterator[None]:
-        before = self._progress()
+        before = self._progress() if self._games.can_fail else None
         try:
             yield
         except BaseException:
-            self._go_back_to(before)
+            if before is not None:
+                self._go_back_to(before)
             raise
 
     @property
@@ -211,13 +211,12 @@ class VectorEnv(Pickled, GymVectorEnv):  # type: ignore[misc]
             seeds = [game_seed(self._series[index], self._deals[index]) for index in indices]
             for index in indices:
                 self._deals[index] += 1
-            self._games.replace(indices, self._dealt(seeds), seeds)
-            self._games.play()
-            chosen = chosen & self._games.states().done
+            self._games.deal(indices, seeds)
+            chosen = chosen & self._games.positions().done
         raise AirParadeError(f"these partners end every game before seat {self.seat} moves")
 
     def _observed(self) -> Observations:
-        states = self._games.states()
+        states = self._games.positions()
         self._masks = states.legal_masks() & ~self._over[:, None]
         seen = states.observations(self.seat).view(np.int8)
         return {"observation": seen, "action_mask": self._masks.astype(np.int8)}
@@ -255,9 +254,8 @@ class VectorEnv(Pickled, GymVectorEnv):  # type: ignore[misc]
 
     def _step(self, given: NDArray[Any], illegal: NDArray[np.bool_]) -> tuple[Any, ...]:
         waiting = self._over.copy()
-        self._games.advance(np.where(illegal | waiting, _NO_MOVE, given.astype(np.int64)))
-        self._games.play()
-        states = self._games.states()
+        self._games.step(np.where(illegal | waiting, NO_MOVE, given.astype(np.int64)))
+        states = self._games.positions()
         scores = states.score
         done = states.done & ~waiting
         earned = scores * done if self.game._spec.score_is_hidden else scores
@@ -291,7 +289,7 @@ class VectorEnv(Pickled, GymVectorEnv):  # type: ignore[misc]
         """Each learner's view, as text; or with "rgb_array" and the `chart` extra, as a picture."""
         if self.render_mode is None:
             return None
-        texts = tuple(str(state.view(self.seat)) for state in self._games.states())
+        texts = tuple(str(state.view(self.seat)) for state in self._games.saved().states)
         return texts if self.render_mode == "ansi" else tuple(map(_picture, texts))
 
 
