@@ -50,7 +50,7 @@ def solve(
     best = ap.solve(state, seconds)
     if as_json:
         moves = [state.game.describe(action) for action in best.actions]
-        print_json({**best._asdict(), "moves": moves, "seed": seed})
+        print_json({**best._asdict(), "reason": best.reason, "moves": moves, "seed": seed})
         return
     click.echo(("" if seed is None else f"seed {seed}\n") + f"{state}\n")
     start = state.turn
@@ -58,4 +58,6 @@ def solve(
     for number, move in enumerate(state.history[start:], start + 1):
         click.echo(f"{number}. {move}")
     verdict = "proven" if best.proven else f"not proven: at most {best.upper_bound}"
+    if best.reason is not None:
+        click.echo(best.reason)
     click.echo(f"best score {best.score} ({verdict})")

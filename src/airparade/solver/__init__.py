@@ -10,6 +10,7 @@ from airparade._core import Game, State
 from airparade._objects.rng import Rng
 from airparade.errors import real_number
 from airparade.solver._parade import Solver
+from airparade.solver.reasons import why_not_perfect
 from airparade.solver.tower import solve_tower
 
 _SEATS_FOR_A_WIDE_BEAM = 6
@@ -17,13 +18,21 @@ _WIDE_BEAM = 4096
 _NARROW_BEAM = 64
 
 
-class Solution(NamedTuple):
-    """`actions` finish the game with `score`. No way of playing scores above `upper_bound`."""
-
+class _Fields(NamedTuple):
     score: int
     actions: tuple[int, ...]
     proven: bool
     upper_bound: int
+
+
+class Solution(_Fields):
+    """`actions` finish the game with `score`. No way of playing scores above `upper_bound`.
+
+    Where a bound shows that a perfect score cannot be reached, `reason` says why in a sentence.
+    Else it is None. It is not one of the tuple's four items.
+    """
+
+    reason: str | None = None
 
 
 def solve(state: State, seconds: float = 1.0) -> Solution:
@@ -34,8 +43,7 @@ def solve(state: State, seconds: float = 1.0) -> Solution:
     start = state.clone()
     if start.done:
         return Solution(start.score, (), True, start.score)
-    score, actions, bound = _SOLVERS[start.game._spec.family](start, deadline)
-    return Solution(score, actions, score == bound, bound)
+    return _SOLVERS[start.game._spec.family](start, deadline)
 
 
 def shows_optimum(game: Game) -> bool:
@@ -50,14 +58,21 @@ def best_known(state: State) -> tuple[State, bool]:
     return end, end.score == bound
 
 
-def _solve_parade(start: State, deadline: float) -> tuple[int, tuple[int, ...], int]:
+def _solve_parade(start: State, deadline: float) -> Solution:
     end = start.play_out("random-safe", Rng(0))
-    return Solver(start, deadline).improve(end.score, end.actions[start.turn :])
+    solver = Solver(start, deadline)
+    score, actions, bound = solver.improve(end.score, end.actions[start.turn :])
+    best = Solution(score, actions, score == bound, bound)
+    if bound == start.game.max_score:
+        return best
+    if solver.head_start is not None or solver.counts_rule_out_perfection():
+        best.reason = why_not_perfect(start, solver.head_start)
+    return best
 
 
-def _solve_tower(start: State, deadline: float) -> tuple[int, tuple[int, ...], int]:
+def _solve_tower(start: State, deadline: float) -> Solution:
     end, bound = solve_tower(start, deadline)
-    return end.score, end.actions[start.turn :], bound
+    return Solution(end.score, end.actions[start.turn :], end.score == bound, bound)
 
 
 _SOLVERS = {"parade": _solve_parade, "tower": _solve_tower}

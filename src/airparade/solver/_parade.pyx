@@ -18,7 +18,7 @@ from airparade.solver.descent cimport (
     EVERY_MOVE, GAVE_UP, REACHED, REFUTED, RELAXED, SENSIBLE, Descent, descend,
 )
 from airparade.solver.goal cimport complete_goal, find_schedule, within_reach
-
+from airparade.solver.head_start cimport from_head_start
 from time import perf_counter
 
 cdef enum Effort:
@@ -39,6 +39,7 @@ cdef class Solver:
     cdef dict open_goals       # by score: the heights of the goals that are not refuted yet
     cdef int score
     cdef bytes actions
+    cdef readonly object head_start    # the cards in the deck, if one has refuted a perfect score
 
     def __cinit__(self, state, double deadline):
         cdef int suit
@@ -96,7 +97,7 @@ cdef class Solver:
                 self.add_goals(0, points, self.open_goals[points])
         return self.open_goals[points]
 
-    cdef int attempt(self, int moves) except -1:
+    cdef int attempt(self, int moves, int skipping_to=0) except -1:
         """A long search goes in short tries, each of which skips what the earlier ones refuted."""
         cdef long long left = self.budget
         cdef int found = GAVE_UP
@@ -106,12 +107,27 @@ cdef class Solver:
             self.search.budget = min(left, <long long>LONGEST_TRY)
             left -= self.search.budget
             with nogil:
-                found = descend(&self.search, &self.start, 0)
+                if skipping_to:
+                    found = from_head_start(&self.search, &self.start, skipping_to)
+                else:
+                    found = descend(&self.search, &self.start, 0)
             check_stop()
         if found == REACHED and moves != RELAXED and self.search.score > self.score:
             self.score = self.search.score
             self.actions = self.search.path[:self.search.length]
         return found
+
+    cdef bint fails_from_a_head_start(self) except -1:
+        """The deepest ones are the quickest to search."""
+        cdef const Rules* rules = self.search.rules
+        cdef int drawn, found
+        for drawn in range(rules.card_count, self.start.drawn, -1):
+            found = self.attempt(RELAXED, drawn)
+            if found == REFUTED and self.search.goal.score == rules.max_score:
+                self.head_start = rules.card_count - drawn
+            if found != REACHED:
+                return found == REFUTED
+        return False
 
     cdef int try_goal(self, list heights) except -1:
         for suit, height in enumerate(heights):
@@ -122,7 +138,7 @@ cdef class Solver:
             return REACHED
         # Where hands may shrink or the deck be played, being rid of junk is not always a gain.
         cdef bint can_relax = not (self.search.rules.all_or_nothing or self.search.rules.deck_plays)
-        if can_relax and self.attempt(RELAXED) == REFUTED:
+        if can_relax and (self.fails_from_a_head_start() or self.attempt(RELAXED) == REFUTED):
             return REFUTED
         return self.attempt(EVERY_MOVE) if sensible == REFUTED else GAVE_UP
 
@@ -148,6 +164,12 @@ cdef class Solver:
                     gave_up += 1
             points -= 1
         return 0
+
+    def counts_rule_out_perfection(self):
+        """Whether `within_reach` alone does."""
+        goals = []
+        self.add_goals(0, self.search.rules.max_score, goals)
+        return not goals
 
     def improve(self, int score, actions):
         """The best (score, actions, upper bound), given some way to finish the game."""
