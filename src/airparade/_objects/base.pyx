@@ -376,6 +376,21 @@ cdef class PositionBase:
         """The best score that the discards and the number of draws left still allow."""
         return facts.best_score(self.rules, self.parade("best_score"))
 
+    @property
+    def pace(self):
+        """The discards that can be afforded, as on hanab.live; None once the deck is empty."""
+        self.parade("pace")
+        from airparade.games.parade.statistics import pace
+        return pace(self)
+
+    @property
+    def efficiency(self):
+        """The cards that are played or touched for each hint that was spent or wasted, as on
+        hanab.live; None before the first."""
+        self.parade("efficiency")
+        from airparade.games.parade.statistics import efficiency
+        return efficiency(self)
+
     # Tower
 
     @property

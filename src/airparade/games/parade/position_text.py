@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from airparade.errors import InvalidPosition, quoted
 from airparade.games.notation import read_fields
-from airparade.games.parade import _rules
-from airparade.games.parade import marks as variant_marks
+from airparade.games.parade import _rules, marks as variant_marks
 from airparade.games.parade.marks import NAMED
 
 if TYPE_CHECKING:
