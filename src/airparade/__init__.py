@@ -50,6 +50,7 @@ _MODULES = {
     "networks._network": ["Network"],
     "records": ["Record", "read_record", "read_records", "write_records"],
     "records.dataset": ["dataset"],
+    "records.judging": ["Review", "review"],
     "solver": ["Solution", "solve"],
     "training": ["Trained", "train"],
 }
@@ -67,6 +68,7 @@ if _typing.TYPE_CHECKING:
     from airparade.networks._network import Network
     from airparade.records import Record, read_record, read_records, write_records
     from airparade.records.dataset import dataset
+    from airparade.records.judging import Review, review
     from airparade.solver import Solution, solve
     from airparade.training import Trained, train
 else:
@@ -110,6 +112,7 @@ __all__ = [
     "NotInGame",
     "Record",
     "Result",
+    "Review",
     "Rng",
     "Seat",
     "Solution",
@@ -131,6 +134,7 @@ __all__ = [
     "load",
     "read_record",
     "read_records",
+    "review",
     "sample_actions",
     "simulate",
     "solve",

@@ -128,7 +128,8 @@ def test_a_batch_and_playouts_play_the_same_episodes(name, partner):
 
     envs = [VectorEnv(name, 6, partners, seat=1) for partners in (partner, in_python)]
     assert [type(env._games).__name__ for env in envs] == ["GamesInBatch", "GamesInPlayouts"]
-    mask = [env.reset(seed=3) for env in envs][0][0]["action_mask"]
+    envs[1].reset(seed=3)
+    mask = envs[0].reset(seed=3)[0]["action_mask"]
     rng = ap.Rng(0)
     for step in range(40):
         if step % 9 == 0:

@@ -64,7 +64,8 @@ class VectorEnv(Pickled, GymVectorEnv):  # type: ignore[misc]
     An observation is {"observation", "action_mask"}, both int8. A reward is the team's gain since
     the learner's last one, so an episode's rewards add up to its score. An illegal action ends its
     episode with `illegal_reward`; if that is None, it raises, and no game moves. Nor does any
-    if a partner of your own raises. `max_episode_steps` truncates an episode after so many of its steps.
+    if a partner of your own raises. `max_episode_steps` truncates an episode after so many of
+    its steps.
     """
 
     _STORED = stored_as_named("game", "num_envs", "seat", "illegal_reward", "render_mode") | {

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import sys
 import warnings
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import click
@@ -108,7 +109,25 @@ def _review(record: ap.Record, seconds: float, bots: str | None) -> tuple[dict[s
         for slip, reason in zip(slips, reasons, strict=True)
     ]
     facts = {"best_score": best.score, "best_proven": best.proven, "review": found}
-    return facts, "\n".join(lines if slips else [*lines, "no move lowered it"])
+    if not slips:
+        lines.append("no move lowered it")
+    judged = ap.review(record, seconds=seconds)
+    facts["moves"] = [move._asdict() for move in judged]
+    facts["summary"] = [player._asdict() for player in judged.players]
+    return facts, "\n".join([*lines, *_verdicts(record, judged)])
+
+
+def _verdicts(record: ap.Record, judged: ap.Review) -> Iterator[str]:
+    yield "by what each player could know:"
+    for turn, (made, move) in enumerate(zip(record.replay().history, judged, strict=True), 1):
+        told = f"move {turn}: {made.tell(record.names)}"
+        if move.better is not None:
+            better = record.game.describe(move.better)
+            yield f"{told}; a mistake of {move.loss:.2f} ± {move.stderr:.2f}, against '{better}'"
+        elif move.verdict == "unlucky":
+            yield f"{told}; unlucky"
+    for name, mistakes, lost, unlucky in judged.players:
+        yield f"{name}: mistakes {mistakes}, worth {lost:.1f} points; unlucky moves {unlucky}"
 
 
 def _text(record: ap.Record, state: ap.State, view: ap.View | None, every_move: bool) -> str:
@@ -127,7 +146,7 @@ def _text(record: ap.Record, state: ap.State, view: ap.View | None, every_move: 
 @click.argument("paths", nargs=-1)
 @click.option("--turn", type=int, help="Show the table after this many moves.")
 @click.option("--seat", help="Show it as this seat (a number or a name) saw it, with overlays.")
-@click.option("--review", is_flag=True, help="Show the turns at which the best score fell.")
+@click.option("--review", is_flag=True, help="Show which moves were mistakes, and which bad luck.")
 @click.option("--bot", help="The bot whose reasons a review gives.  [default: the record's own]")
 @click.option("--seconds", default=1.0, help="The review's time limit for each position.")
 @click.option("--to", type=click.Choice([*FORMATS, "link"], False), help="Write the games so.")

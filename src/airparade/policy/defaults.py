@@ -10,11 +10,17 @@ if TYPE_CHECKING:
     from airparade._core import Game
 
 _USUAL_BOTS = {"parade": "tips", "tower": "trader"}
+_PARTNER_BOTS = {"parade": "companion", "tower": "trader"}
 
 
 def usual_bot(game: Game) -> str:
     """The name of the bot that people can play this game with."""
     return _USUAL_BOTS[game._spec.family]
+
+
+def partner_bot(game: Game) -> str:
+    """The name of the bot that plays best beside a person."""
+    return _PARTNER_BOTS[game._spec.family]
 
 
 def best_bot(game: Game) -> str:

@@ -6,20 +6,14 @@ from airparade._core import Game
 
 
 class _Defaults(NamedTuple):
-    bot: str
     most_rollouts: int
     person_in_middle: bool
 
 
 _DEFAULTS = {
-    "parade": _Defaults("companion", 20_000, person_in_middle=False),
-    "tower": _Defaults("trader", 500, person_in_middle=True),
+    "parade": _Defaults(20_000, person_in_middle=False),
+    "tower": _Defaults(500, person_in_middle=True),
 }
-
-
-def table_bot(game: Game) -> str:
-    """What sits beside a person."""
-    return _DEFAULTS[game._spec.family].bot
 
 
 def served_rollouts(game: Game) -> int:

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import airparade as ap
 from airparade._threads import raise_if_stopped
 from airparade.games.drawing.scene import Data, move_of, overlays_of, scene_of
+from airparade.policy.defaults import partner_bot
 from airparade.records.files import numbered_records
 from airparade.records.review import best_by_turn
-from airparade.web.defaults import served_rollouts, table_bot
+from airparade.web.defaults import served_rollouts
 from airparade.web.seating import BOT_NAMES, optimum_of
 
 MAX_TURNS_SHOWN = 5_000
@@ -64,7 +65,8 @@ def record_scene(record: ap.Record, turn: int, seat: int | None) -> Data:
 
 def best_scores(record: ap.Record) -> Data:
     found = best_by_turn(record, _REVIEW_SECONDS / (len(record) + 1))
-    return {"best": [it.score for it in found], "proven": all(it.proven for it in found)}
+    proofs = [it.proven for it in found]
+    return {"best": [it.score for it in found], "proven": all(proofs), "proven_by_turn": proofs}
 
 
 def thoughts(record: ap.Record, turn: int, own_bots: Mapping[str, Any]) -> Data:
@@ -72,20 +74,26 @@ def thoughts(record: ap.Record, turn: int, own_bots: Mapping[str, Any]) -> Data:
     view = record.replay(turn).view()
     if view.done:
         return {"turn": turn, "cards": [], "moves": []}
-    model = [
-        _model_of(name, view.game, own_bots) for name in record.bots or [""] * view.game.players
+    known = [
+        _known_bot(name, view.game, own_bots) for name in record.bots or [""] * view.game.players
     ]
-    belief = ap.Belief(view, model, floor=0.01, max_hands=served_rollouts(view.game))
+    model = [partner_bot(view.game) if it is None else it for it in known]
+    reads_partners = all(it is not None for seat, it in enumerate(known) if seat != view.seat)
+    marginals = view.marginals()
+    if reads_partners:
+        belief = ap.Belief(view, model, floor=0.01, max_hands=served_rollouts(view.game))
+        marginals = belief.marginals()
     rollouts = served_rollouts(view.game) // 5
     search = ap.bot("search", blueprint=model, rollouts=rollouts, hands=10 * rollouts)
     estimates = sorted(search.evaluate(view, ap.Rng(0)), key=lambda found: -found.score)
     made = record.actions[turn] if turn < len(record) else None
     ranked = [
-        sorted(zip(slot, view.game.cards, strict=True), reverse=True)
-        for slot in belief.marginals().tolist()
+        sorted(zip(slot, view.game.cards, strict=True), reverse=True) for slot in marginals.tolist()
     ]
     return {
         "turn": turn,
+        "reads_partners": reads_partners,
+        "stand_in": partner_bot(view.game) if None in known else None,
         "cards": [[[card, chance] for chance, card in it[:_LIKELIEST] if chance] for it in ranked],
         "moves": [
             {**move_of(view, it.action), "score": it.score, "made": it.action == made}
@@ -97,9 +105,9 @@ def thoughts(record: ap.Record, turn: int, own_bots: Mapping[str, Any]) -> Data:
 _built_in = functools.cache(ap.bot)
 
 
-def _model_of(name: str, game: ap.Game, own_bots: Mapping[str, Any]) -> Any:
-    """A name in a file is only looked up. A person, or a search, is taken for the table's bot."""
+def _known_bot(name: str, game: ap.Game, own_bots: Mapping[str, Any]) -> Any:
+    """A name in a file is only looked up. None for a person, or a search."""
     if name in own_bots:
         return own_bots[name]
     known = name in ap.BOTS and isinstance(_built_in(name), ap.Bot) and _built_in(name).plays(game)
-    return name if known else table_bot(game)
+    return name if known else None

@@ -11,8 +11,9 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import airparade as ap
 from airparade.errors import whole_number
 from airparade.games.drawing.scene import Data, move_of, overlays_of, scene_of
+from airparade.policy.defaults import partner_bot
 from airparade.records._fields import field
-from airparade.web.defaults import person_seat, served_rollouts, table_bot
+from airparade.web.defaults import person_seat, served_rollouts
 from airparade.web.seating import Seating
 
 MAX_KEPT = 200
@@ -55,7 +56,7 @@ class Choices(NamedTuple):
         if variant := field(form, "variant", str, "").strip():
             options["variant"] = variant
         game = ap.load(field(form, "preset", str, "air-parade"), **options)
-        bots = field(form, "bots", list, []) or [table_bot(game)] * (game.players - people)
+        bots = field(form, "bots", list, []) or [partner_bot(game)] * (game.players - people)
         offered = [*ap.BOTS, *own_bots]
         if not all(bot in offered for bot in bots):
             raise ap.InvalidOption(f"choose bots from {', '.join(offered)}")
@@ -101,7 +102,7 @@ class Room:
 
     def suggest(self, view: ap.View, rollouts: int | None) -> list[Data]:
         """Every legal move with its expected score, the suggested one first."""
-        usual = table_bot(view.game)
+        usual = partner_bot(view.game)
         blueprint = [usual if bot in ("search", "ismcts") else bot for bot in self.policies]
         blueprint.insert(
             self.seating.seat, self.bots[0] if set(self.bots) in ({"hat"}, {"expert"}) else usual

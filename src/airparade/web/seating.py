@@ -11,10 +11,10 @@ from airparade._objects.view import View
 from airparade.errors import InvalidOption, whole_number
 from airparade.policy._lineup import Lineup
 from airparade.policy.agent import Agent
+from airparade.policy.defaults import partner_bot
 from airparade.policy.seats import Player
 from airparade.records import Record
 from airparade.solver import best_known, shows_optimum
-from airparade.web.defaults import table_bot
 
 BOT_NAMES = ["Terry", "Jen", "Sue", "Ada", "Bo", "Cal", "Dee", "Eli", "Fay", "Gus"]
 BOT_NAMES += ["Hal", "Ivy", "Jo", "Kit", "Lou", "Max", "Nia", "Oz", "Pam"]
@@ -37,10 +37,10 @@ class Seating:
         self.seed = int.from_bytes(os.urandom(6), "little") if seed is None else seed
         self.state = game.new(self.seed)
         if not isinstance(bots, list):
-            bots = [bots or table_bot(game)] * (game.players - 1)
+            bots = [bots or partner_bot(game)] * (game.players - 1)
         if len(bots) != game.players - 1:
             raise InvalidOption(f"name one bot, or {game.players - 1}, not {len(bots)}")
-        everyone = [*bots[:seat], table_bot(game), *bots[seat:]]
+        everyone = [*bots[:seat], partner_bot(game), *bots[seat:]]
         self.players: tuple[Player, ...] = Lineup(game, everyone).players
         self.names = BOT_NAMES[: game.players - 1]
         self.names.insert(seat, "You")

@@ -3,32 +3,34 @@ import { face } from "./cards.js";
 import { element, table } from "./dom.js";
 import { moveName, percent } from "./panels.js";
 
-function plot(scene, { best, proven }, actions) {
+function plot(scene, { best, proven_by_turn }, actions) {
   const [least, most] = [Math.max(Math.min(...best) - 2, 0), Math.max(...best, 1)];
   const bars = best.slice(0, -1).map((score, turn) => {
     const lost = score - best[turn + 1];
     const label = `Before move ${turn + 1}: ${score}${lost ? `, which that move lowers by ${lost}` : ""}`;
     const bar = element("button", `bar ${lost ? "slip" : ""} ${turn === scene.turn ? "now" : ""}`, [], {
       "aria-label": label, "title": label, "data-key": `bar-${turn}`, "tabindex": lost ? 0 : -1,
-      "onclick": () => actions.seek({ turn }),
+      "onclick": () => actions.seek({ turn: lost ? turn + 1 : turn }),
     });
     bar.style.height = `${10 + (90 * (score - least)) / (most - least)}%`;
     return bar;
   });
   return [
-    element("h3", "", `Best possible score: ${proven ? "" : "at least "}${best[scene.turn]}`),
+    element("h3", "", `Best possible score: ${proven_by_turn[scene.turn] ? "" : "at least "}${best[scene.turn]}`),
     element("div", "plot", bars),
     element("p", "quiet", "With all cards known. A red bar is a move that lost points: click it."),
   ];
 }
 
-function thinking(scene, { cards, moves }) {
+function thinking(scene, { cards, moves, reads_partners, stand_in }) {
   const guess = ([card, chance]) => element("span", "guess", [face(card, "ap-small"), percent(chance)]);
-  const worth = (move) => [[moveName(scene, move), move.made && element("b", "", " (made)")], move.score.toFixed(2)];
+  const worth = (move) => [[moveName(scene, move), move.made && element("b", "", " (made)")], move.score.toFixed(1)];
   return [
     element("h3", "", `What ${scene.names[scene.player]} can believe`),
+    element("p", "quiet", reads_partners ? "By hints, counting and the bots' conventions." : "By hints and counting alone."),
     cards.map((likeliest, slot) => element("div", "guesses", [`Card ${slot + 1}`, likeliest.map(guess)])),
     table(["Move", "Expected score"], moves.map(worth)),
+    stand_in && element("p", "quiet", `These scores suppose that everybody follows the conventions of the bot ${stand_in}.`),
   ];
 }
 

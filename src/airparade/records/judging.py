@@ -1,0 +1,178 @@
+"""`review`: which moves of a game were mistakes, and which were bad luck."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
+
+import numpy as np
+
+from airparade._objects.rng import Rng
+from airparade._objects.states import States
+from airparade.bots import BOTS, bot
+from airparade.deduction.belief import Belief
+from airparade.errors import real_number, whole_number
+from airparade.games.history import seat_name
+from airparade.policy._bot import Bot
+from airparade.policy._lineup import Lineup
+from airparade.policy.defaults import partner_bot
+from airparade.records.record import Record
+from airparade.records.review import best_by_turn
+
+if TYPE_CHECKING:
+    from airparade._core import Game, State
+    from airparade.policy.seats import Policies
+
+LEAST_MISTAKE = 0.25  # points
+ERRORS_IN_A_MISTAKE = 3  # a game has many moves, so two would often be met by chance
+MAX_WORLDS = 100_000
+MAX_MOVES = 5_000
+_USUAL_WORLDS = {"parade": 1000, "tower": 100}
+_SHARE_FOR_CHOOSING = 8  # all moves meet only so small a part as many worlds as the last two
+_BELIEF_HANDS = 10_000
+_FLOOR = 0.01
+
+
+class MoveReview(NamedTuple):
+    """One move. `loss` is what it cost by the mover's own view, with its `stderr`, against the
+    action `better`, which is None if none was clearly so. `hindsight_loss` is what it cost with all
+    cards known. `verdict` is "mistake", "unlucky" or "fine"."""
+
+    player: int
+    action: int
+    loss: float
+    stderr: float
+    hindsight_loss: int
+    better: int | None
+    verdict: str
+
+
+class PlayerReview(NamedTuple):
+    """A seat's `mistakes` and the points `lost` by them, and its `unlucky` moves."""
+
+    name: str
+    mistakes: int
+    lost: float
+    unlucky: int
+
+
+class Review(Sequence[MoveReview]):
+    """A MoveReview for each turn, counted from 0. `players` has a PlayerReview for each seat."""
+
+    def __init__(self, record: Record, moves: Sequence[MoveReview]) -> None:
+        self._moves = tuple(moves)
+        self.players = tuple(
+            _summary(seat_name(seat, record.names), [it for it in moves if it.player == seat])
+            for seat in range(record.game.players)
+        )
+
+    @overload
+    def __getitem__(self, turn: int) -> MoveReview: ...
+    @overload
+    def __getitem__(self, turn: slice) -> Sequence[MoveReview]: ...
+    def __getitem__(self, turn: int | slice) -> Any:
+        return self._moves[turn]
+
+    def __len__(self) -> int:
+        return len(self._moves)
+
+    def __repr__(self) -> str:
+        mistakes = sum(player.mistakes for player in self.players)
+        return f"<Review of {len(self)} moves, with {mistakes} mistakes>"
+
+
+def _summary(name: str, moves: list[MoveReview]) -> PlayerReview:
+    losses = [move.loss for move in moves if move.verdict == "mistake"]
+    unlucky = sum(move.verdict == "unlucky" for move in moves)
+    return PlayerReview(name, len(losses), sum(losses), unlucky)
+
+
+def review(
+    record: Record,
+    *,
+    conventions: Policies | None = None,
+    worlds: int | None = None,
+    seconds: float = 0.1,
+) -> Review:
+    """Judge each move by what its player could know, and by what all the cards show.
+
+    Each move and its best rival are rolled out in so many `worlds`. The players are taken for the
+    policy `conventions`, or else for the built-in bots that the record names. People are read by
+    hints and counting alone. `seconds` is the solver's time for each position.
+    """
+    if not isinstance(record, Record):
+        raise TypeError(f"review needs a Record, not a {type(record).__name__}")
+    whole_number("the moves of a reviewed game", len(record), 0, MAX_MOVES)
+    judge = Judge(record.game, conventions or bots_of(record), worlds)
+    best = best_by_turn(record, real_number("seconds", seconds, 0, math.inf))
+    return Review(record, list(judge.moves(record, [it.score for it in best])))
+
+
+def bots_of(record: Record) -> list[str] | None:
+    """None unless a compiled, built-in bot has played every seat. A record never chooses code."""
+    names = list(record.bots or ())
+    if not names or not set(names) <= set(BOTS):
+        return None
+    players = map(bot, names)
+    return names if all(isinstance(it, Bot) and it.plays(record.game) for it in players) else None
+
+
+class _Gain(NamedTuple):
+    action: int
+    points: float
+    stderr: float
+
+    @property
+    def is_clear(self) -> bool:
+        return self.points > max(LEAST_MISTAKE, ERRORS_IN_A_MISTAKE * self.stderr)
+
+
+class Judge:
+    def __init__(self, game: Game, conventions: Policies | None, worlds: int | None) -> None:
+        self.conventions = conventions
+        self.lineup = Lineup(game, conventions or partner_bot(game))
+        usual = _USUAL_WORLDS[game._spec.family]
+        self.worlds = (
+            usual
+            if worlds is None
+            else whole_number("worlds", worlds, _SHARE_FOR_CHOOSING, MAX_WORLDS)
+        )
+
+    def moves(self, record: Record, best: list[int]) -> Iterator[MoveReview]:
+        for turn, action in enumerate(record.actions):
+            state = record.replay(turn)
+            gain = self._best_gain(state, action, Rng(turn))
+            hindsight = best[turn] - best[turn + 1]
+            verdict = "unlucky" if hindsight else "fine"
+            better = None
+            # People's conventions are unknown, so a move that did no harm is not held against them.
+            if gain.is_clear and (hindsight or self.conventions is not None):
+                verdict = "mistake"
+                better = gain.action
+            loss = max(gain.points, 0.0)
+            yield MoveReview(state.player, action, loss, gain.stderr, hindsight, better, verdict)
+
+    def _best_gain(self, state: State, made: int, rng: Rng) -> _Gain:
+        """The rival is chosen in other worlds than it is measured in, or its luck would count."""
+        view = state.view()
+        source: Any = view
+        if self.conventions is not None:
+            source = Belief(view, self.conventions, floor=_FLOOR, max_hands=_BELIEF_HANDS)
+        actions = view.legal_actions()
+        scores = self._scores(
+            source.sample_states(self.worlds // _SHARE_FOR_CHOOSING, rng), actions, rng
+        )
+        rival = actions[scores.sum(axis=0).argmax()]
+        return self._gain(source.sample_states(self.worlds, rng), made, rival, rng)
+
+    def _gain(self, worlds: States, made: int, rival: int, rng: Rng) -> _Gain:
+        scores = self._scores(worlds, [rival, made], rng)
+        gains = scores[:, 0] - scores[:, 1]
+        return _Gain(rival, float(gains.mean()), float(gains.std(ddof=1) / math.sqrt(len(gains))))
+
+    def _scores(self, worlds: States, actions: list[int], rng: Rng) -> Any:
+        games = self.lineup._playouts(worlds, rng.next())
+        games = games.take(np.arange(len(worlds)).repeat(len(actions)))
+        games.advance(np.tile(actions, len(worlds)))
+        return games.roll_out().reshape(len(worlds), len(actions))
