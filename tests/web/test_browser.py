@@ -376,3 +376,55 @@ def test_watching_bots_and_finding_the_lost_point(page):
     picture(page, "review")
     button(page, "End").click()
     expect(page.locator(".prompt")).to_contain_text("The deck has run out")
+
+
+def test_a_pasted_game_is_reviewed_as_on_an_analysis_board(page):
+    state = ap.load("hanabi").new(deck="R1 G1 B1 Y2 Y3  R5 G2 B2 W2 W3")
+    state.apply_all(["hint +1 5", "hint +1 1", "play 0", "discard 0", "play 0"])
+    game = ap.Record(state, ["Ann", "<b>Bo</b>"], abandoned=True).to_json()
+    button(page, "Paste").click()
+    page.locator("textarea").fill(f'{{"format": "airparade"}}\n{game}\n{game}')
+    button(page, "Review").click()
+    expect(page.locator("[data-key=game] option")).to_have_text(["Game 2", "Game 3"])
+    expect(page.locator(".moves .mistake")).to_contain_text("<b>Bo</b> discards", timeout=30_000)
+    page.locator(".bar.slip").first.click()
+    expect(page.locator(".last")).to_contain_text("discards red 5")
+    expect(page.locator(".review")).to_contain_text("By hints and counting alone", timeout=30_000)
+    expect(page.locator(".meter.pace")).to_contain_text("Pace17")
+    picture(page, "analysis")
+    page.locator("[data-key=move-1]").click()
+    wait_for_turn(page, 2)
+    assert "turn=2" in page.url
+    page.emulate_media(reduced_motion="no-preference")
+    page.keyboard.press("ArrowRight")
+    page.wait_for_selector(".travelling", state="attached")
+
+
+def test_play_again_keeps_its_own_tab_s_settings(page):
+    deal(page, "hanabi", 1, players=2)
+    page.evaluate("""localStorage.setItem("choices", '{"preset": "tower"}')""")
+    for _ in range(30):
+        expect(button(page, "Play again").or_(button(page, "Suggest a move"))).to_be_visible()
+        if button(page, "Play again").is_visible():
+            break
+        turn = int(page.locator("main").get_attribute("data-turn"))
+        for key in "p", "1", "Enter":
+            page.keyboard.press(key)
+        expect(page.locator("main")).not_to_have_attribute("data-turn", str(turn))
+    button(page, "Play again").click()
+    wait_for_turn(page, 0)
+    expect(page.locator(".ap-seat")).to_have_count(2)
+
+
+def test_on_a_phone_the_neighbours_and_the_last_move_are_in_sight(page):
+    page.set_viewport_size(PHONE)
+    deal(page, "tower", 1, players=12, ring=True)
+    for seat in ".left .ap-seat", ".right .ap-seat":
+        expect(page.locator(seat)).to_be_in_viewport(ratio=1)
+    picture(page, "ring-of-12")
+    deal(page, "hanab-live", 1, variant="Reversed (5 Suits)")
+    expect(page.locator(".last")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".piles .reversed")).to_have_count(1)
+    picture(page, "reversed")
+    page.locator(".last").click()
+    expect(page.locator(".history")).to_be_in_viewport(ratio=1)

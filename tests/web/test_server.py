@@ -187,3 +187,16 @@ sys.stderr = sys.stdout
 assert airparade.cli.run(["serve"]) == 2
 """
     assert 'pip install ".[web]"' in python("-c", script)
+
+
+def test_a_bot_s_error_is_shown_with_the_game_up_to_it():
+    def failing(view, rng):
+        return view.legal_actions()[-1] if view.turn < 3 else 1 // 0
+
+    with TestClient(create_app(bots={"mine": failing}), "http://127.0.0.1") as client:
+        choices = {"preset": "hanabi", "players": 2, "bots": ["mine"] * 2}
+        watched = client.post("/api/watch", json=choices).json()
+        scene = client.get(f"/api/records/{watched['id']}").json()
+        assert scene["turns"] == 3 and "ZeroDivisionError" in scene["failure"]
+        refused = client.get(f"/api/records/{watched['id']}/thoughts?turn=2")
+        assert refused.status_code == 400 and "ZeroDivisionError" in refused.json()["error"]

@@ -10,6 +10,7 @@ import numpy as np
 
 from airparade._objects.rng import Rng
 from airparade._objects.states import States
+from airparade._threads import raise_if_stopped
 from airparade.bots import BOTS, bot
 from airparade.deduction.belief import Belief
 from airparade.errors import real_number, whole_number
@@ -141,6 +142,7 @@ class Judge:
 
     def moves(self, record: Record, best: list[int]) -> Iterator[MoveReview]:
         for turn, action in enumerate(record.actions):
+            raise_if_stopped()
             state = record.replay(turn)
             gain = self._best_gain(state, action, Rng(turn))
             hindsight = best[turn] - best[turn + 1]

@@ -21,6 +21,7 @@ from airparade._threads import Stop, Stopped
 from airparade.games.drawing.scene import Data
 from airparade.records._fields import field
 from airparade.web import replays
+from airparade.web.failures import blaming_the_bot
 from airparade.web.guard import Guard, read_body
 from airparade.web.rooms import MAX_KEPT, Choices, Room, Shelf
 
@@ -130,7 +131,8 @@ class Tables:
                 limiter = (
                     self.searches if {"search", "ismcts", *self.bots} & set(room.bots) else None
                 )
-                room.seating.move(*await _think(request, room.seating.bot_choice, limiter=limiter))
+                choose = blaming_the_bot()(room.seating.bot_choice)
+                room.seating.move(*await _think(request, choose, limiter=limiter))
                 turn += skipping
         return _reply(room.scene())
 
@@ -170,11 +172,12 @@ class Tables:
 
     def _record(self, request: Request) -> tuple[ap.Record, int, Data]:
         upload = self.uploads.get(request.path_params["id"])
-        number = _number(request, "game", 1) or 0
-        if upload is None or not 1 <= number <= len(upload.records):
+        number = upload and _number(request, "game", min(upload.records))
+        if upload is None or not isinstance(number, int) or number not in upload.records:
             raise HTTPException(404, "this record is no longer kept; open it again")
-        place = {"game": number, "games": len(upload.records)}
-        return upload.records[number - 1], _number(request, "turn", 0) or 0, place
+        place: Data = {"game": number, "games": len(upload.records), "numbers": [*upload.records]}
+        place["failure"] = upload.failure
+        return upload.records[number], _number(request, "turn", 0) or 0, place
 
     async def record(self, request: Request) -> Response:
         (record, turn, place), seat = self._record(request), _number(request, "seat", None)
@@ -183,6 +186,10 @@ class Tables:
     async def best(self, request: Request) -> Response:
         record, _, _ = self._record(request)
         return _reply(await _think(request, replays.best_scores, record, limiter=self.searches))
+
+    async def verdicts(self, request: Request) -> Response:
+        record, _, _ = self._record(request)
+        return _reply(await _think(request, replays.verdicts, record, limiter=self.searches))
 
     async def thoughts(self, request: Request) -> Response:
         record, turn, _ = self._record(request)
@@ -215,6 +222,7 @@ def create_app(hosts: Iterable[str] = (), bots: Mapping[str, Any] | None = None)
         Route("/api/watch", tables.watch, methods=["POST"]),
         Route("/api/records/{id}", tables.record),
         Route("/api/records/{id}/best", tables.best),
+        Route("/api/records/{id}/verdicts", tables.verdicts),
         Route("/api/records/{id}/thoughts", tables.thoughts),
         Mount("/", StaticFiles(packages=[(name, "static") for name in _WITH_FILES], html=True)),
     ]

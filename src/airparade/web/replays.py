@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 import airparade as ap
 from airparade._threads import raise_if_stopped
-from airparade.games.drawing.scene import Data, move_of, overlays_of, scene_of
+from airparade.games.drawing.scene import Data, move_of, overlays_of, scene_of, told
 from airparade.policy.defaults import partner_bot
 from airparade.records.files import numbered_records
 from airparade.records.review import best_by_turn
 from airparade.web.defaults import served_rollouts
+from airparade.web.failures import BotFailed, blaming_the_bot
 from airparade.web.seating import BOT_NAMES, optimum_of
 
 MAX_TURNS_SHOWN = 5_000
@@ -23,34 +24,48 @@ _LIKELIEST = 4
 
 
 class Upload(NamedTuple):
-    """`skipped` counts the games that could not be read, and `complaints` says why for a few."""
+    """`records` has each game by its number in the file. `skipped` counts those that could not be
+    read, and `complaints` says why for a few. `failure` is the error of a bot that was watched."""
 
-    records: list[ap.Record]
+    records: dict[int, ap.Record]
     skipped: int = 0
     complaints: tuple[str, ...] = ()
+    failure: str | None = None
 
 
 def read_upload(body: bytes, variant: str = "") -> Upload:
     file = io.BytesIO(body)
     file.name = "this file"
-    records = []
+    records = {}
     complaints = []
-    for _, outcome in numbered_records(file, variant):
+    for number, outcome in numbered_records(file, variant):
         raise_if_stopped()
         if not isinstance(outcome, ap.Record):
             complaints.append(str(outcome))
         elif len(outcome) > MAX_TURNS_SHOWN:
             complaints.append(f"the table shows games of {MAX_TURNS_SHOWN:,} moves at most")
         else:
-            records.append(outcome)
+            records[number] = outcome
     if not records:
         raise ap.DamagedData(complaints[0] if complaints else "this file holds no game")
     return Upload(records, len(complaints), tuple(complaints[:_MOST_COMPLAINTS]))
 
 
 def watched(game: ap.Game, names: list[str], policies: list[Any], seed: int) -> Upload:
-    end = game.new(seed).play_out(policies, ap.Rng(seed))
-    return Upload([ap.Record(end, [*BOT_NAMES, "Rex"][: game.players], seed=seed, bots=names)])
+    """If a bot fails, the game up to there."""
+    state = game.new(seed)
+    lineup = ap.Lineup(game, policies)
+    failure = None
+    try:
+        with blaming_the_bot():
+            games = lineup._playouts(ap.States.of([state]), seed, keep_history=True)
+            while not state.done:
+                games.play(1)
+                state = games.states()[0]
+    except BotFailed as error:
+        failure = str(error)
+    record = ap.Record(state, [*BOT_NAMES, "Rex"][: game.players], seed=seed, bots=names)
+    return Upload({1: record}, 0, (failure,) if failure else (), failure)
 
 
 def record_scene(record: ap.Record, turn: int, seat: int | None) -> Data:
@@ -59,6 +74,7 @@ def record_scene(record: ap.Record, turn: int, seat: int | None) -> Data:
     view = None if seat is None else state.view(seat)
     scene = scene_of(state if view is None or state.done else view, record.names)
     scene |= {"seat": seat, "turns": len(record), "legal": [], "players": record.bots}
+    scene["moves"] = [told(record.game, move, record.names) for move in record.replay().history]
     scene |= {"abandoned": record.abandoned, "optimum": optimum_of(state)}
     return scene | {"overlays": view and overlays_of(view)}
 
@@ -69,6 +85,16 @@ def best_scores(record: ap.Record) -> Data:
     return {"best": [it.score for it in found], "proven": all(proofs), "proven_by_turn": proofs}
 
 
+def verdicts(record: ap.Record) -> Data:
+    found = ap.review(record, seconds=_REVIEW_SECONDS / (len(record) + 1))
+    moves = [move._asdict() for move in found]
+    for turn, move in enumerate(moves):
+        if move["better"] is not None:
+            move["better"] = move_of(record.replay(turn).view(), move["better"])
+    return {"moves": moves, "players": [player._asdict() for player in found.players]}
+
+
+@blaming_the_bot()
 def thoughts(record: ap.Record, turn: int, own_bots: Mapping[str, Any]) -> Data:
     """What the mover could believe of each own card, and what each move was worth."""
     view = record.replay(turn).view()

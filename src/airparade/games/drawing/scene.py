@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from airparade.errors import TooComplex
 from airparade.games.history import Move, seat_name
-from airparade.games.notation import Notation
 
 if TYPE_CHECKING:
-    from airparade._core import State
+    from airparade._core import Game, State
     from airparade._objects.view import View
     from airparade.games.cards import Card
 
@@ -34,12 +33,15 @@ def scene_of(table: State | View, names: Sequence[str] | None = None) -> Data:
         "cards": game.cards,
         "history": [
             {
-                "text": _told(game._notation, move, names),
+                "text": told(game, move, names),
                 "kind": move.kind,
                 "player": move.player,
                 "target": move.target,
                 "about": move.about,
                 "touched": move.touched,
+                "slot": move.slot,
+                "card": move.card,
+                "scored": move.scored,
             }
             for move in table.history
         ],
@@ -47,12 +49,12 @@ def scene_of(table: State | View, names: Sequence[str] | None = None) -> Data:
     }
 
 
-def _told(notation: Notation, move: Move, names: Sequence[str] | None) -> str:
+def told(game: Game, move: Move, names: Sequence[str] | None) -> str:
     """A move in the table's words, which count a hand's cards from 1 and name the suits."""
     words: dict[str, Any] = {
         "slot": None if move.slot is None else move.slot + 1,
         "touched": [slot + 1 for slot in move.touched],
-        "card": move.card and notation.spoken(move.card),
+        "card": move.card and game._notation.spoken(move.card),
         "about": f"“{move.about}”",
     }
     return move._replace(**words).tell(names, "card")

@@ -41,6 +41,8 @@ def draw(table: State | View) -> Data:
         "discards": table.discards,
         "deck_size": table.deck_size,
         "turns_left": table.turns_left,
+        "pace": table.pace,
+        "efficiency": table.efficiency,
         "score": table.score,
         "max_score": game.max_score,
         "hints": table.hints,

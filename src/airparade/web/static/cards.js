@@ -28,6 +28,7 @@ export function face(card, classes = "") {
 
 export function labelledFace(card, label, classes = "") {
   const made = face(card, classes);
+  made.dataset.card = card;
   made.setAttribute("role", "img");
   made.setAttribute("aria-label", label);
   return made;

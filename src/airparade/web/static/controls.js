@@ -98,6 +98,7 @@ function gameControls(scene, ui, actions) {
 
 function ending(scene) {
   if (scene.done) return `${ENDINGS[scene.end]} Score ${scene.score}.`;
+  if (scene.failure) return `The game stopped here: ${scene.failure}`;
   return scene.abandoned ? "The game was abandoned here." : "The record stops here, before the end of the game.";
 }
 
@@ -109,7 +110,7 @@ function recordControls(scene, ui, actions) {
     options.map(([value, text]) => element("option", "", text, { value, selected: value === chosen })),
     { "aria-label": label, "data-key": name, onchange: (event) => actions.seek({ [name]: event.target.value }) });
   const seats = [["", "All cards"], ...scene.names.map((name, seat) => [seat, `As ${name} saw it`])];
-  const games = Array.from({ length: scene.games }, (_, index) => [index + 1, `Game ${index + 1}`]);
+  const games = scene.numbers.map((number) => [number, `Game ${number}`]);
   return [
     element("p", "prompt", [`Move ${scene.turn} of ${scene.turns}`, scene.turn === scene.turns && `. ${ending(scene)}`]),
     element("input", "", [], {

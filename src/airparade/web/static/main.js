@@ -11,11 +11,13 @@ import { showRules } from "./rules.js";
 import { ask, mayPass } from "./server.js";
 import { botPause, lastChoices, offerBots, openSetup, whenDealt } from "./setup.js";
 import { drawTable } from "./table.js";
+import { prepareTravel } from "./travel.js";
 
 const IDLE = { mode: null, slot: null, target: null, about: null };
 const LONGEST_RETRY = 8000;
+const MOVES_ABOVE = 70; // pixels of the list of moves
 const main = document.querySelector("main");
-const ui = { ...IDLE, history: false, busy: false, thinking: false, running: false, best: null, thoughts: null };
+const ui = { ...IDLE, history: false, busy: false, thinking: false, running: false, best: null, thoughts: null, verdicts: null };
 let scene, timer, reviewed, weighing, restingKey;
 
 const place = () => new URLSearchParams(location.hash.slice(1));
@@ -28,7 +30,7 @@ function draw() {
   const focused = main.contains(document.activeElement) && document.activeElement.dataset.key;
   const list = main.querySelector(".history");
   const reading = list && list.scrollTop + list.clientHeight < list.scrollHeight - 5 ? list.scrollTop : 1e9;
-  const scrolled = [".stage", ".review"].map((part) => [part, main.querySelector(part)?.scrollTop ?? 0]);
+  const scrolled = [".stage", ".review", ".moves"].map((part) => [part, main.querySelector(part)?.scrollTop ?? 0]);
   const { board, own } = drawTable(scene, ui, actions);
   main.replaceChildren(
     element("div", "stage", [element("div", "board", board), scene.turns != null && drawReview(scene, ui, actions)]),
@@ -55,7 +57,11 @@ function show(next) {
   const before = scene;
   scene = next;
   useLooks(scene);
+  const travel = prepareTravel(before, scene);
   change({ ...IDLE, busy: false, thinking: false });
+  travel();
+  const shownMove = main.querySelector(".moves [aria-current]");
+  shownMove?.closest(".moves").scrollTo(0, shownMove.offsetTop - MOVES_ABOVE);
   refreshPanel(scene);
   clearTimeout(timer);
   if (scene.turns != null) return review();
@@ -77,8 +83,10 @@ async function review() {
   else if (ui.running) change({ running: false });
   if (reviewed !== asked) {
     reviewed = asked;
-    change({ best: null, thoughts: null });
-    ask(recordUrl("/best")).then((best) => asked === key() && change({ best }), (failure) => notify(failure.message));
+    change({ best: null, thoughts: null, verdicts: null });
+    for (const part of ["best", "verdicts"]) {
+      ask(recordUrl(`/${part}`)).then((found) => asked === key() && change({ [part]: found }), (failure) => notify(failure.message));
+    }
   }
   if (weighing) return;
   weighing = true;
@@ -121,11 +129,12 @@ function gone(failure) {
 }
 
 // The last settings may name a bot that this server lacks.
-const dealAgain = () => deal(lastChoices()).catch(() => deal({})).catch((failure) => notify(failure.message));
+const dealAgain = () => deal(JSON.parse(sessionStorage.getItem("choices"))).catch(() => deal({})).catch((failure) => notify(failure.message));
 
 async function deal({ watch, ...choices }) {
   if (watch) {
-    const { id } = await ask("api/watch", choices);
+    const { id, complaints } = await ask("api/watch", choices);
+    if (complaints.length) notify(complaints[0]);
     ui.running = true;
     location.hash = `record=${id}`;
     return;
@@ -133,21 +142,20 @@ async function deal({ watch, ...choices }) {
   const game = await ask("api/games", choices);
   history.replaceState(null, "", `#game=${game.id}`);
   localStorage.setItem("game", game.id);
-  localStorage.setItem("choices", JSON.stringify({ ...choices, seed: "" }));
+  // A new tab starts from the latest settings of any, and then keeps its own.
+  for (const store of [localStorage, sessionStorage]) store.setItem("choices", JSON.stringify({ ...choices, seed: "" }));
   scene = null;
   show(game);
 }
 
-async function openRecord(file, seat = "") {
-  try {
-    const { id, skipped, complaints } = await ask("api/records", file);
-    if (skipped) notify(`${skipped} of the games could not be read: ${complaints.join("; ")}`);
-    ui.running = false;
-    location.hash = `record=${id}&seat=${seat}`;
-  } catch (failure) {
-    notify(failure.message);
-  }
+async function upload(file, seat = "") {
+  const { id, skipped, complaints } = await ask("api/records", file);
+  if (skipped) notify(`${skipped} of the games could not be read: ${complaints.join("; ")}`);
+  ui.running = false;
+  location.hash = `record=${id}&seat=${seat}`;
 }
+
+const openRecord = (file, seat) => upload(file, seat).catch((failure) => notify(failure.message));
 
 function load() {
   clearTimeout(timer);
@@ -165,7 +173,15 @@ const actions = {
     if (ui.mode === "hint") bringIntoSight(".lit, .dark");
   },
   cancel: () => change({ ...IDLE, history: false }),
-  toggleHistory: () => change({ history: !ui.history }),
+  toggleHistory() {
+    change({ history: !ui.history });
+    main.querySelector(".history")?.scrollIntoView({ block: "nearest" });
+  },
+  linkTo(turn) {
+    const there = place();
+    there.set("turn", turn);
+    return `#${there}`;
+  },
   showOverlay: (seat, slot) => showOverlay(scene, seat, slot),
   start(mode) {
     const targets = targetsOf(scene, mode);
@@ -231,9 +247,20 @@ for (const dialog of document.querySelectorAll("dialog")) {
 const recordFile = document.getElementById("record-file");
 recordFile.addEventListener("change", () => recordFile.files[0] && openRecord(recordFile.files[0]).then(() => (recordFile.value = "")));
 document.getElementById("open-record").addEventListener("click", () => recordFile.click());
+const pasting = document.getElementById("paste");
+const pasteError = document.getElementById("paste-error");
+document.getElementById("paste-record").addEventListener("click", () => {
+  pasteError.textContent = "";
+  pasting.showModal();
+});
+pasting.addEventListener("submit", (event) => {
+  event.preventDefault();
+  upload(new Blob([event.target.elements.text.value])).then(() => pasting.close(), (failure) => (pasteError.textContent = failure.message));
+});
 document.getElementById("new-game").addEventListener("click", openSetup);
 document.getElementById("show-rules").addEventListener("click", () => scene && showRules(scene));
 window.addEventListener("hashchange", load);
+if (!sessionStorage.getItem("choices")) sessionStorage.setItem("choices", JSON.stringify(lastChoices()));
 whenDealt(deal);
 ask("api/bots").then(offerBots, (failure) => notify(failure.message));
 load();

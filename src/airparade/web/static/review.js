@@ -1,4 +1,4 @@
-// Beside a record: the best possible score by turn, and what the mover could believe.
+// Beside a record: the best possible score by turn, the moves with their verdicts, and what the mover could believe.
 import { face } from "./cards.js";
 import { element, table } from "./dom.js";
 import { moveName, percent } from "./panels.js";
@@ -22,6 +22,28 @@ function plot(scene, { best, proven_by_turn }, actions) {
   ];
 }
 
+function verdictOf(scene, { verdict, loss, stderr, hindsight_loss, better }) {
+  if (verdict === "unlucky") return element("span", "verdict", `Unlucky: it cost ${hindsight_loss} with all cards known.`);
+  if (verdict === "fine") return null;
+  const digits = stderr < 0.05 ? 2 : 1;
+  return element("span", "verdict", `Mistake: ${loss.toFixed(digits)} ± ${stderr.toFixed(digits)} points. Better: ${moveName(scene, better)}.`);
+}
+
+function moveList(scene, verdicts, actions) {
+  const entry = (text, turn) => {
+    const judged = verdicts?.moves[turn];
+    return element("li", judged?.verdict ?? "", element("a", "", [text, judged && verdictOf(scene, judged)], {
+      "href": actions.linkTo(turn + 1), "data-key": `move-${turn}`, "aria-current": turn + 1 === scene.turn || null,
+    }));
+  };
+  const summary = ({ mistakes, lost, unlucky }, seat) => [scene.names[seat], String(mistakes), lost.toFixed(1), String(unlucky)];
+  return [
+    element("ol", "moves", scene.moves.map(entry), { "aria-label": "Moves" }),
+    verdicts ? table(["Player", "Mistakes", "Points", "Unlucky"], verdicts.players.map(summary))
+      : element("p", "quiet", "Judging each move…"),
+  ];
+}
+
 function thinking(scene, { cards, moves, reads_partners, stand_in }) {
   const guess = ([card, chance]) => element("span", "guess", [face(card, "ap-small"), percent(chance)]);
   const worth = (move) => [[moveName(scene, move), move.made && element("b", "", " (made)")], move.score.toFixed(1)];
@@ -38,6 +60,7 @@ export function drawReview(scene, ui, actions) {
   const waiting = (text) => element("p", "quiet", text);
   return element("aside", "review", [
     ui.best ? plot(scene, ui.best, actions) : waiting("Solving each turn…"),
+    moveList(scene, ui.verdicts, actions),
     !scene.done && (ui.thoughts?.turn === scene.turn ? thinking(scene, ui.thoughts) : waiting("Weighing the moves…")),
   ], { "aria-label": "Review" });
 }

@@ -72,16 +72,21 @@ function tokens(label, left, most) {
 
 export function centre(scene, actions) {
   const shown = (card, classes) => labelledFace(card, cardName(scene, card), classes);
-  const piles = scene.tops.map((top) => shown(top));
+  const startsAtOne = (suit) => scene.cards.find((card) => card[0] === suit)[1] === "1";
+  const piles = scene.tops.map((top) => (startsAtOne(top[0]) ? shown(top)
+    : labelledFace(top, `${cardName(scene, top)}, reversed`, "reversed")));
+  const figure = (label, text) => meter(label, element("b", "", text));
   const discards = scene.discards.map((card) => shown(card, "ap-small"));
   return [
     element("div", "meters", [
       meter("Score", element("b", "", `${scene.score} / ${scene.max_score}`)),
       tokens("Hints", scene.hints, scene.max_hints),
       tokens("Booms", scene.booms, scene.max_booms),
-      scene.turns_left != null && !scene.done && meter("Turns", element("b", "", String(scene.turns_left))),
+      scene.turns_left != null && !scene.done && figure("Turns", String(scene.turns_left)),
+      scene.pace != null && figure("Pace", String(scene.pace)),
+      scene.efficiency != null && figure("Efficiency", scene.efficiency.toFixed(2)),
     ]),
-    element("div", "ap-row", [deckButton("Deck", scene.deck_size, actions), piles]),
+    element("div", "ap-row piles", [deckButton("Deck", scene.deck_size, actions), piles]),
     element("div", "ap-row ap-wrap discards", discards.length ? discards : element("span", "quiet", "No discards yet"),
       { role: "group", "aria-label": "Discards" }),
   ];
@@ -140,7 +145,8 @@ export function lessons(scene) {
         After a play or a discard you draw, and your newest card is on the right.`,
     ]],
     ["The end", `The game ends when the piles are full, one round after the last card is drawn, or with the last boom
-      token${strict ? ", which scores 0" : ""}.`],
+      token${strict ? ", which scores 0" : ""}. “Pace” counts the discards that you can still afford, and “Efficiency” the cards
+      played or touched for each hint spent.`],
     ["How the companion and tips bots read a hint", [
       `A hint singles out a card if it touches only that one, or only one that was not told the same kind of thing before. The bot
         plays that card if it could be playable, even if you meant “keep it”. It expects the same of you.`,
