@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import airparade as ap
-from airparade.web.defaults import table_bot
+from airparade.policy.defaults import partner_bot
 from support import DATA, finished, python
 
 SITE = DATA / "hanab-live.json"
@@ -135,7 +135,7 @@ def test_play_with_typed_moves(cli, tmp_path):
 @pytest.mark.parametrize("name", ["hanabi", "tower"])
 def test_play_a_whole_game(cli, name):
     game = ap.load(name)
-    end = finished(game, 5, table_bot(game))
+    end = finished(game, 5, partner_bot(game))
     typed = [game.describe(move.action) for move in end.history if move.player == 1]
     text = "\n".join(typed).replace("left", "Terry").replace("right", "Jen").replace("+1", "Terry")
     out = cli(f"play --game {name} --seed 5 --seat 1", stdin=text.encode()).out

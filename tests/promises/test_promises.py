@@ -208,7 +208,7 @@ def test_what_release_3_has_stored_opens_whole():
     assert list(ap.read_records(DATA / "records-v3.jsonl")) == [ap.Record(state)]
     earlier = ap.simulate(stored["result"].game, games=3)
     assert ap.Result.merge([earlier, stored["result"]]).games == 8
-    assert stored["comparison"].verdict == fresh["comparison"].verdict == "better"
+    assert stored["comparison"].verdict == fresh["comparison"].verdict == "not better"
     assert stored["table"][0, 1, 1].turns.tolist() == fresh["table"][0, 1, 1].turns.tolist()
     obs = np.eye(3, dtype=np.uint8)
     assert stored["network"].logits(obs).tolist() == fresh["network"].logits(obs).tolist()

@@ -23,6 +23,7 @@ __all__ = ["HanabiEnv", "State", "make"]
 _ByAgent = dict[str, Any]
 _Step = tuple[_ByAgent, "State", _ByAgent, _ByAgent, dict[str, Any]]
 _NO_CARD = 255
+_ENVIRONMENTS = ("hanabi",)  # by JaxMARL's names
 
 
 class State(NamedTuple):
@@ -198,6 +199,6 @@ class HanabiEnv:
 
 def make(env_id: str = "hanabi", **options: Any) -> HanabiEnv:
     """In place of `jaxmarl.make`, for its `hanabi`."""
-    if env_id != "hanabi":
+    if env_id not in _ENVIRONMENTS:
         raise InvalidOption(f"this stands in for 'hanabi' alone, not for {quoted(env_id)}")
     return HanabiEnv(**options)

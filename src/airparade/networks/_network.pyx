@@ -1,6 +1,7 @@
 """Network: a user's feed-forward network over the observation, as a compiled policy."""
 
 cimport cython
+cimport numpy as cnp
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.stdint cimport int32_t
 from libc.string cimport memcpy
@@ -24,9 +25,10 @@ from airparade.errors import AirParadeError, InvalidOption
 from airparade.networks import weights
 from airparade.networks.archive import write_arrays
 
+cnp.import_array()
+
 cdef const Layers* arithmetic = <const Layers*>PyCapsule_GetPointer(
     cpu.layer_table(), "airparade.layers")
-cdef int FLOAT32 = np.dtype(np.float32).num
 cdef u64 GATHER_BYTES = 0x0102040810204080     # moves each byte's lowest bit into the top byte
 
 ctypedef int WorkspaceSize
@@ -242,15 +244,15 @@ cdef class Network(Bot):
 
     def logits(self, obs, out=None):
         """float32 [n, outputs], from observations: uint8 or bool [n, inputs], of 0s and 1s."""
-        bits = np.ascontiguousarray(obs)
-        if bits.dtype.char not in "B?":
+        cdef cnp.ndarray bits = cnp.PyArray_FROM_OF(obs, cnp.NPY_ARRAY_IN_ARRAY)
+        if cnp.PyArray_TYPE(bits) != cnp.NPY_UINT8 and cnp.PyArray_TYPE(bits) != cnp.NPY_BOOL:
             raise TypeError(f"obs must be uint8 or bool, not {bits.dtype}")
-        if bits.ndim != 2 or bits.shape[1] != self.inputs:
-            raise AirParadeError(f"obs must have shape (n, {self.inputs}), not {bits.shape}")
-        cdef Py_ssize_t count = len(bits)
+        if cnp.PyArray_NDIM(bits) != 2 or cnp.PyArray_DIM(bits, 1) != self.inputs:
+            raise AirParadeError(f"obs must have shape (n, {self.inputs}), not {np.shape(bits)}")
+        cdef Py_ssize_t count = cnp.PyArray_DIM(bits, 0)
         if out is not None and bits.view(np.uint8).max(initial=0) > 1:     # before it is written
             raise AirParadeError("obs must hold only 0 and 1")
-        out = written_array(out, "out", FLOAT32, (count, self.outputs))
+        out = written_array(out, "out", cnp.NPY_FLOAT32, (count, self.outputs))
         cdef const u8* source = <const u8*>data_of(bits)
         cdef float* target = <float*>data_of(out)
         cdef bint only_bits

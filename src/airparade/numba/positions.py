@@ -18,7 +18,8 @@ from airparade.numba.calls import DIRECTORY, LAYOUT, TABLES, Words, caller, dire
 _WORDS = 84  # AP_POSITION_WORDS; one more word says which game it is of, and whether it is a view
 _RULES_WORDS = len(load()._rules_bytes()) // 8
 _FINGERPRINT = 4  # the word of Rules that follows ap_rules
-_ADDRESSES, _KIND = [0, 5], 6  # the low half of that last word is the layout
+_ADDRESSES = [0, 5]
+_KIND = 6  # the low half of that word is the layout
 EVERYONE = 254
 MAX_ACTIONS = 64
 _PLAYERS, _HAND_SIZE, _NUM_ACTIONS, _IDENTITIES, _OBSERVATION_SIZE, _POSITION_SIZE = range(6)
