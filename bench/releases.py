@@ -13,6 +13,25 @@ ROUNDS, SECONDS = 21, 0.03
 WORKER = """
 import sys
 from airparade.bench import timing, work
+def sized_batch(size, long, packed):
+    ap, np = work.ap, work.np
+    batch = ap.Batch(ap.load("hanabi"), size, packed=packed)
+    noise = np.random.default_rng(0)
+    mask = batch.reset(0)[1]
+    script = []
+    for _ in range(80):
+        actions = (mask * (1 + noise.random(mask.shape))).argmax(axis=1)
+        if long:  # the games of `tips`, which every release plays alike
+            actions = np.array([ap.bot("tips")(it.view(), ap.Rng(0)) for it in batch.states()])
+        script.append(actions)
+        mask = batch.step(actions)[1]
+    def step():
+        batch.reset(0)
+        for actions in script:
+            batch.step(actions)
+        return size * len(script)
+    return step
+work.sized_batch = sized_batch
 steps = {}
 for line in sys.stdin:
     if line not in steps:
@@ -52,6 +71,10 @@ ROWS = {
     "Batch of 1,024": "batch_steps()",
     # Release 1 has no packed form, so its plain one is timed.
     "Batch of 1,024, packed": "batch_steps(*[False, True] * hasattr(work.ap, 'States'))",
+    "Batch of 1,024, long games": "sized_batch(1024, True, False)",
+    "Batch of 1,024, long games, packed": "sized_batch(1024, True, True)",
+    "Batch of 16,384": "sized_batch(16384, False, False)",
+    "Batch of 16,384, packed": "sized_batch(16384, False, True)",
     "rl_env stand-in": "rl_env_steps()",
     "PettingZoo environment": "pettingzoo_steps()",
     "reading, hanab-live format": "read_games('hanab-live')",
