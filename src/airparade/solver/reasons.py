@@ -13,7 +13,6 @@ class _Needed(NamedTuple):
     """A card that is still to be played. Draws count from 1, and 0 means that it is in a hand."""
 
     card: Card
-    first_draw: int
     last_draw: int
     ready: int  # the draw that brings it and all below it out
 
@@ -48,7 +47,7 @@ def _needed_cards(state: State) -> list[_Needed] | str:
             if not draws:
                 return f"Every copy of the {_spoken(state, card)} is gone."
             ready = max(ready, draws[0])
-            needed.append(_Needed(card, draws[0], draws[-1], ready))
+            needed.append(_Needed(card, draws[-1], ready))
     return needed
 
 

@@ -6,8 +6,6 @@ from airparade._core import Game
 from airparade.bots._weighing import WeighingBot
 from airparade.bots.learned.weights import Weights
 
-def table_rows(players: int) -> int: ...
-
 @disjoint_base
 class Learned(WeighingBot):
     def __init__(

@@ -37,10 +37,6 @@ cdef double READING_TEMPERATURE = 0.5
 cdef double NO_CANDIDATE = -30     # the value of such a move, below the best candidate's
 
 
-def table_rows(int players):
-    return rows_for(players)
-
-
 cdef inline void find_logits(const Rules* rules, const Parade* view, const Memory* memory,
                              const Brain* brain, Candidates* found, float* logits) noexcept nogil:
     cdef Reading reading
