@@ -93,6 +93,7 @@ def _reason(record: ap.Record, turn: int, bots: str | None) -> _Reason:
 
 
 def _review(record: ap.Record, seconds: float, bots: str | None) -> tuple[dict[str, Any], str]:
+    from airparade.records import judging
     from airparade.records.review import review
 
     best, slips = review(record, seconds)
@@ -111,6 +112,9 @@ def _review(record: ap.Record, seconds: float, bots: str | None) -> tuple[dict[s
     facts = {"best_score": best.score, "best_proven": best.proven, "review": found}
     if not slips:
         lines.append("no move lowered it")
+    if len(record) > judging.MAX_MOVES:
+        lines.append(f"the moves of a game longer than {judging.MAX_MOVES:,} are not judged")
+        return facts, "\n".join(lines)
     judged = ap.review(record, seconds=seconds)
     facts["moves"] = [move._asdict() for move in judged]
     facts["summary"] = [player._asdict() for player in judged.players]
