@@ -19,13 +19,16 @@ cdef extern from "airparade_lanes.h" nogil:
     Lanes equal "ap_equal"(Lanes a, Lanes b)
     Lanes less "ap_less"(Lanes a, Lanes b)      # for numbers below 128
     Lanes where "ap_where"(Lanes mask, Lanes yes, Lanes no)
+    Lanes only_if "ap_only_if"(Lanes flag, Lanes bits)     # for a flag below 128
     Lanes look_up "ap_look_up"(const u8* table, Lanes index)
     u64 lanes_in "ap_lanes_in"(Lanes mask)
     Lanes up "ap_up"(Lanes bits, int count)     # shifts by which no bit leaves its byte
     Lanes down "ap_down"(Lanes bits, int count)
+    Lanes times "ap_times"(Lanes small, int factor)    # and a product that stays in its byte
     void gather "ap_gather"(const u8** sources, size_t offset, Lanes* sixteen_columns)
     void scatter "ap_scatter"(const Lanes* sixteen_columns, u8* out, size_t stride)
-    void scatter_square "ap_scatter_square"(Lanes* columns, u8* out, size_t stride)
+    void scatter_four "ap_scatter_four"(const Lanes* four_columns, u8* out, size_t stride)
+    void scatter_square "ap_scatter_square"(const Lanes* columns, u8* out, size_t stride)
     Lanes ap_draw_below(Words* streams, Lanes bounds, Lanes* doubt)
 
 

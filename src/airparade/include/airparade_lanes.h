@@ -61,10 +61,18 @@ static inline ap_lanes ap_look_up(const uint8_t *table, ap_lanes index) {
 }
 #endif
 
+/* `bits` in the lanes where `flag`, which is below 128, is not 0. */
+#if AP_LANES == 32 && defined(__AVX2__)
+#define ap_only_if(flag, bits) ((ap_lanes)_mm256_sign_epi8((__m256i)(bits), (__m256i)(flag)))
+#else
+#define ap_only_if(flag, bits) ((bits) & (ap_lanes)((flag) != 0))
+#endif
+
 /* Shifts by which no bit leaves its byte. Processors shift pairs of bytes faster than single ones. */
 typedef uint16_t ap_shorts __attribute__((vector_size(AP_LANES)));
 #define ap_up(lanes, count) ((ap_lanes)((ap_shorts)(lanes) << (count)))
 #define ap_down(lanes, count) ((ap_lanes)((ap_shorts)(lanes) >> (count)))
+#define ap_times(lanes, factor) ((ap_lanes)((ap_shorts)(lanes) * (uint16_t)(factor)))
 
 /* ---- From 16 bytes of each game to 16 vectors, and back. ----
  * Vectors interleave within parts of 16 lanes, so each part is transposed on its own. */
@@ -92,17 +100,33 @@ static inline ap_lanes ap_zip(ap_lanes a, ap_lanes b, int from) {
 #define ap_zip_high(a, b) ap_zip(a, b, 8)
 #endif
 
-static inline __attribute__((always_inline)) void ap_transpose(ap_lanes *rows) {
-    ap_lanes next[16];
-#pragma GCC unroll 4
-    for (int round = 0; round < 4; round++) {
+/* Interleave `count` columns, 4 or 8, that lie `step` apart, so that each game's bytes are together. */
+static inline __attribute__((always_inline)) void ap_interleave(const ap_lanes *columns, int step, int count,
+                                                                ap_lanes *rows) {
+    ap_lanes next[8];
 #pragma GCC unroll 8
-        for (int row = 0; row < 8; row++) {
-            next[2 * row] = ap_zip_low(rows[row], rows[row + 8]);
-            next[2 * row + 1] = ap_zip_high(rows[row], rows[row + 8]);
+    for (int row = 0; row < count; row++) rows[row] = columns[row * step];
+#pragma GCC unroll 3
+    for (int together = 1; together < count; together *= 2) {
+#pragma GCC unroll 4
+        for (int row = 0; row < count / 2; row++) {
+            next[2 * row] = ap_zip_low(rows[row], rows[row + count / 2]);
+            next[2 * row + 1] = ap_zip_high(rows[row], rows[row + count / 2]);
         }
-#pragma GCC unroll 16
-        for (int row = 0; row < 16; row++) rows[row] = next[row];
+#pragma GCC unroll 8
+        for (int row = 0; row < count; row++) rows[row] = next[row];
+    }
+}
+
+/* The even and the odd columns go apart until the last round, since AVX2 has only 16 registers. */
+static inline __attribute__((always_inline)) void ap_transpose(const ap_lanes *columns, ap_lanes *rows) {
+    ap_lanes even[8], odd[8];
+    ap_interleave(columns, 2, 8, even);
+    ap_interleave(columns + 1, 2, 8, odd);
+#pragma GCC unroll 8
+    for (int pair = 0; pair < 8; pair++) {
+        rows[2 * pair] = ap_zip_low(even[pair], odd[pair]);
+        rows[2 * pair + 1] = ap_zip_high(even[pair], odd[pair]);
     }
 }
 
@@ -120,17 +144,13 @@ static inline void ap_gather(const uint8_t *const *sources, size_t offset, ap_la
             memcpy((uint8_t *)&rows[row] + part, sources[row + part] + offset, 16);
 #endif
     }
-    ap_transpose(rows);
-#pragma GCC unroll 16
-    for (int row = 0; row < 16; row++) columns[row] = rows[row];
+    ap_transpose(rows, columns);
 }
 
 /* out[lane * stride + i] = columns[i][lane] */
 static inline void ap_scatter(const ap_lanes *columns, uint8_t *out, size_t stride) {
     ap_lanes rows[16];
-#pragma GCC unroll 16
-    for (int row = 0; row < 16; row++) rows[row] = columns[row];
-    ap_transpose(rows);
+    ap_transpose(columns, rows);
 #pragma GCC unroll 16
     for (int row = 0; row < 16; row++, out += stride) {
 #if AP_LANES == 64 && defined(__AVX512BW__)
@@ -148,12 +168,22 @@ static inline void ap_scatter(const ap_lanes *columns, uint8_t *out, size_t stri
     }
 }
 
-/* The same for AP_LANES columns, which it spoils. Each row takes one store. */
-static inline void ap_scatter_square(ap_lanes *columns, uint8_t *out, size_t stride) {
+/* The same for four columns. */
+static inline void ap_scatter_four(const ap_lanes *columns, uint8_t *out, size_t stride) {
+    ap_lanes rows[4];
+    ap_interleave(columns, 1, 4, rows);
+#pragma GCC unroll 64
+    for (int lane = 0; lane < AP_LANES; lane++)
+        memcpy(out + lane * stride, (uint8_t *)&rows[lane % 16 / 4] + lane / 16 * 16 + lane % 4 * 4, 4);
+}
+
+/* The same for AP_LANES columns. Each row takes one store. */
+static inline void ap_scatter_square(const ap_lanes *columns, uint8_t *out, size_t stride) {
 #if AP_LANES == 64 && defined(__AVX512BW__)
-    for (int part = 0; part < 64; part += 16) ap_transpose(columns + part);
+    ap_lanes rows[64];
+    for (int part = 0; part < 64; part += 16) ap_transpose(columns + part, rows + part);
     for (int row = 0; row < 16; row++, out += stride) {
-        const __m512i *parts = (const __m512i *)columns + row;
+        const __m512i *parts = (const __m512i *)rows + row;
         __m512i low_01 = _mm512_shuffle_i64x2(parts[0], parts[16], 0x44);
         __m512i high_01 = _mm512_shuffle_i64x2(parts[0], parts[16], 0xEE);
         __m512i low_23 = _mm512_shuffle_i64x2(parts[32], parts[48], 0x44);
@@ -164,11 +194,14 @@ static inline void ap_scatter_square(ap_lanes *columns, uint8_t *out, size_t str
         _mm512_storeu_si512(out + 48 * stride, _mm512_shuffle_i64x2(high_01, high_23, 0xDD));
     }
 #elif AP_LANES == 32 && defined(__AVX2__)
-    for (int part = 0; part < 32; part += 16) ap_transpose(columns + part);
+    ap_lanes first[16], second[16];
+    ap_transpose(columns, first);
+    ap_transpose(columns + 16, second);
+#pragma GCC unroll 16
     for (int row = 0; row < 16; row++, out += stride) {
-        const __m256i *parts = (const __m256i *)columns + row;
-        _mm256_storeu_si256((__m256i *)out, _mm256_permute2x128_si256(parts[0], parts[16], 0x20));
-        _mm256_storeu_si256((__m256i *)(out + 16 * stride), _mm256_permute2x128_si256(parts[0], parts[16], 0x31));
+        __m256i left = (__m256i)first[row], right = (__m256i)second[row];
+        _mm256_storeu_si256((__m256i *)out, _mm256_permute2x128_si256(left, right, 0x20));
+        _mm256_storeu_si256((__m256i *)(out + 16 * stride), _mm256_permute2x128_si256(left, right, 0x31));
     }
 #else
     for (int part = 0; part < AP_LANES; part += 16) ap_scatter(columns + part, out + part, stride);

@@ -9,7 +9,7 @@ from airparade.engine.kernels.batch_table cimport BatchKernels
 from airparade.engine.kernels.draws cimport draw
 from airparade.engine.kernels.table cimport Steps
 from airparade.engine.lanes cimport (
-    LANES, Lanes, bytes_of, each, equal, lanes_in, scatter, scatter_square,
+    LANES, Lanes, bytes_of, each, equal, lanes_in, scatter, scatter_four, scatter_square,
 )
 from airparade.engine.parade.block cimport Block, clear_block, encode, find_allowed, move
 from airparade.engine.parade.encode cimport Shape, has_usual_shape, shape_of, usual_shape
@@ -42,7 +42,7 @@ cdef inline void deal_games(const Rules* rules, Shape shape, Block* block, const
     cdef size_t lane
     while lanes:
         lane = pop_lowest(&lanes)
-        bytes_of(&block.counters.player)[lane] = deal(rules, &block.games, lane, seeds[lane])
+        bytes_of(&block.counters.player)[lane] = deal(rules, shape, &block.games, lane, seeds[lane])
     clear_block(rules, shape, block, fresh)
 
 
@@ -84,13 +84,15 @@ cdef inline int64_t check(const Rules* rules, const void* room, const Steps* ste
     cdef size_t count = games_from(steps, first)
     cdef Lanes actions = each(0)
     cdef Lanes legal = each(0)
+    cdef Lanes this_action = each(0)
     cdef size_t lane
     cdef int action
     if count < <size_t>LANES or not narrow(given + first, LANES, bytes_of(&actions)):
         for lane in range(count):
             bytes_of(&actions)[lane] = min(<u64>given[first + lane], <u64>MAX_ACTIONS)
     for action in range(rules.num_actions):
-        legal |= block.allowed[action] & equal(actions, each(action))
+        legal |= block.allowed[action] & equal(actions, this_action)
+        this_action += each(1)
     cdef u64 illegal = lanes_in(equal(legal, each(0))) & ~<u64>0 >> (64 - count)
     if illegal:
         return first + lowest_index(illegal)
@@ -146,18 +148,20 @@ cdef inline void scatter_from(const Lanes* columns, size_t start, size_t length,
                               u8* out) noexcept nogil:
     """Rows of 16 bytes or more. The last stores overlap, and so stay in their row."""
     cdef size_t at
-    while start < length:
+    while start + 4 < length:
         at = min(start, length - 16)
         scatter(columns + at, out + at, length)
         start += 16
+    if start < length:
+        scatter_four(columns + length - 4, out + length - 4, length)
 
 
-cdef inline void write_rows(Lanes* columns, size_t length, u8* out) noexcept nogil:
+cdef inline void write_rows(const Lanes* columns, size_t length, u8* out) noexcept nogil:
     cdef size_t square
     cdef size_t squares = length // LANES
-    scatter_from(columns, squares * LANES, length, out)    # first, since a square is spoilt
     for square in range(squares):
         scatter_square(columns + square * LANES, out + square * LANES, length)
+    scatter_from(columns, squares * LANES, length, out)
 
 
 cdef inline void observe(const Rules* rules, void* room, const Steps* steps,

@@ -6,8 +6,9 @@ from libc.math cimport INFINITY, NAN, logf
 from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memcpy
 
-from airparade.engine.bits cimport equal_bytes, gather_bytes, popcount, u8, u64
+from airparade.engine.bits cimport popcount, u8, u64
 from airparade.engine.kernels.batch_table cimport Draws
+from airparade.engine.lanes cimport LANES, Lanes, each, equal, lanes_in
 from airparade.engine.layers cimport exponential, transpose_rows
 from airparade.engine.rng cimport Random, rng_next, rng_pick
 from airparade.engine.rules cimport MAX_ACTIONS
@@ -26,30 +27,38 @@ cdef struct Group:
     int32_t chosen[GROUP]
 
 
-cdef inline u64 bits_of_eight(const u8* flags) noexcept nogil:
-    cdef u64 eight = 0
-    memcpy(&eight, flags, 8)
-    return gather_bytes(equal_bytes(eight, 0)) ^ 0xFF
-
-
 cdef inline ActionMask legal_in(const u8* flags, size_t actions) noexcept nogil:
     cdef ActionMask legal = 0
     cdef size_t at
-    if actions < 8:
-        for at in range(actions):
-            legal |= <ActionMask>(flags[at] != 0) << at
-        return legal
-    for at in range((actions - 1) >> 3):
-        legal |= bits_of_eight(flags + 8 * at) << 8 * at
-    return legal | bits_of_eight(flags + actions - 8) << (actions - 8)
+    for at in range(actions):
+        legal |= <ActionMask>(flags[at] != 0) << at
+    return legal
+
+
+cdef inline ActionMask legal_in_lanes(const u8* flags, size_t actions) noexcept nogil:
+    """It reads up to MAX_ACTIONS flags, whatever the row's length."""
+    cdef Lanes part = each(0)
+    cdef ActionMask barred = 0
+    cdef size_t at = 0
+    while at < actions:
+        memcpy(&part, flags + at, LANES)
+        barred |= lanes_in(equal(part, each(0))) << at
+        at += LANES
+    return ~barred & ~<u64>0 >> (MAX_ACTIONS - actions)
 
 
 cdef inline void draw_evenly(Draws draws, Random* given) noexcept nogil:
     cdef Random rng = given[0]
     cdef ActionMask legal
     cdef size_t row
+    cdef const u8* flags = draws.mask
+    cdef const u8* end = flags + draws.rows * draws.actions
     for row in range(draws.rows):
-        legal = legal_in(draws.mask + row * draws.actions, draws.actions)
+        if end - flags >= MAX_ACTIONS:
+            legal = legal_in_lanes(flags, draws.actions)
+        else:
+            legal = legal_in(flags, draws.actions)
+        flags += draws.actions
         draws.chosen[row] = rng_pick(&rng, legal) if legal else -1
         if draws.log_chances:
             draws.log_chances[row] = -logf(popcount(legal)) if legal else NAN

@@ -8,6 +8,7 @@ from airparade.engine.kernels.table cimport Kernels, Run
 from airparade.engine.lanes cimport (
     LANES, Generators, Lanes, bytes_of, each, equal, generator_of, lanes_in,
 )
+from airparade.engine.parade.encode cimport shape_of
 from airparade.engine.parade.lanes cimport (
     Parades, clear_tables, deal, final_scores, move_at_random, recount_hints, seat_position,
 )
@@ -62,10 +63,10 @@ cdef inline void refill(const Rules* rules, Lockstep* work, Run* run, Lanes free
             generator_of(&work.generators, lane)[0] = run.streams[game]
         else:
             seed = first_seed + game * run.stride
-            deal(rules, &work.games, lane, seed)
+            deal(rules, shape_of(rules), &work.games, lane, seed)
             generator_of(&work.generators, lane)[0] = rng_new(seed)
     if not run.starts:
-        clear_tables(rules, &work.games, free)
+        clear_tables(rules, shape_of(rules), &work.games, free)
         recount_hints(rules, &work.games)
 
 

@@ -2,17 +2,15 @@
 # A block of a Batch's games in lanes. To the rules of lanes.pxd it adds what an observation shows:
 # what hints have told, the discards and the last move.
 
-from libc.string cimport memset
-
-from airparade.engine.bits cimport lowest_index, u8
+from airparade.engine.bits cimport u8
 from airparade.engine.lanes cimport (
-    BIT_FOR, LOW_BITS, Lanes, down, each, equal, less, look_up, where,
+    BIT_FOR, LOW_BITS, Lanes, down, each, equal, less, look_up, only_if, times, where,
 )
-from airparade.engine.parade.cards cimport NAMED, RANKS, SUITS, first_hint, hint_action
+from airparade.engine.parade.cards cimport NAMED
 from airparade.engine.parade.encode cimport Shape
 from airparade.engine.parade.encode_lanes cimport (
-    Counters, Stream, is_among, one_hot, put, put_card, put_knowledge, put_last_move, put_level,
-    wrapped,
+    Counters, Stream, bit_at, first_rank_hint, first_suit_hint, is_among, one_hot, put, put_card,
+    put_knowledge, put_last_move, put_level, wrapped,
 )
 from airparade.engine.parade.lanes cimport (
     Parades, clear_tables, end_of_games, play_or_discard, settle_top_cards, take_card,
@@ -25,6 +23,13 @@ ctypedef int BlockLayout
 cdef enum:
     KNOWN_RANKS = 8    # where they start in a hand's row, after its known suits
     MOST_COPIES = 3
+
+
+cdef extern from *:
+    """
+    static const uint8_t ap_cards_below_rank[16] = {0, 0, 3, 5, 7, 9};
+    """
+    const u8* CARDS_BELOW_RANK "ap_cards_below_rank"       # in a plain suit
 
 
 cdef struct Block:
@@ -52,7 +57,7 @@ cdef inline void clear_block(const Rules* rules, Shape shape, Block* block,
     """All of a new game but its cards and its first player."""
     cdef Lanes* known
     cdef int seat, slot, byte
-    clear_tables(rules, &block.games, fresh)
+    clear_tables(rules, shape, &block.games, fresh)
     for seat in range(shape.players):
         known = block.known[seat]
         for slot in range(shape.hand_size):
@@ -81,9 +86,9 @@ cdef inline Lanes give_hints(const Rules* rules, Shape shape, Block* block,
     for ahead in range(1, shape.players):
         target = rules.seat_at[block.games.mover + ahead]
         known = block.known[target]
-        first = hint_action(rules, ahead, SUITS, 0)
+        first = first_suit_hint(shape, ahead)
         suit = is_among(action, first, shape.suits) & one_hot(action - each(first))
-        first = hint_action(rules, ahead, RANKS, 0)
+        first = first_rank_hint(shape, ahead)
         rank = is_among(action, first, shape.ranks) & one_hot(action - each(first))
         for slot in range(shape.hand_size):
             code = block.games.codes[target][slot]
@@ -93,26 +98,13 @@ cdef inline Lanes give_hints(const Rules* rules, Shape shape, Block* block,
     return slots
 
 
-cdef inline Lanes bit_at(Lanes place) noexcept nogil:
-    """Within its byte."""
-    return look_up(LOW_BITS, place & each(7)) + each(1)
-
-
-cdef inline void add_discards(const Rules* rules, Shape shape, Block* block, Lanes lost,
-                              Lanes code) noexcept nogil:
+cdef inline void add_discards(Shape shape, Block* block, Lanes lost, Lanes code) noexcept nogil:
     """A card set takes an identity's lowest free copy."""
-    cdef u8 first_of_suit[16]
-    cdef u8 first_of_rank[16]
     cdef Lanes byte, held
     cdef int at, _copy
-    memset(first_of_suit, 0, sizeof(first_of_suit))
-    memset(first_of_rank, 0, sizeof(first_of_rank))
-    for at in range(shape.suits):
-        first_of_suit[at + 1] = at * shape.cards // shape.suits
-    for at in range(shape.ranks):
-        first_of_rank[at + 1] = lowest_index(rules.copies[rules.code[at]])
-    cdef Lanes place = (look_up(first_of_suit, down(code & each(0x38), 3))
-                        + look_up(first_of_rank, code & each(7)))
+    cdef Lanes suits_below = only_if(code, down(code & each(0x38), 3) - each(1))
+    cdef Lanes place = (times(suits_below, shape.cards // shape.suits)
+                        + look_up(CARDS_BELOW_RANK, code & each(7)))
     for _copy in range(MOST_COPIES - 1):
         byte = down(place & each(0x38), 3)
         held = each(0)
@@ -124,13 +116,12 @@ cdef inline void add_discards(const Rules* rules, Shape shape, Block* block, Lan
         block.discards[at] |= lost & bit_at(place) & equal(byte, each(at))
 
 
-cdef inline void forget_cards(const Rules* rules, Shape shape, Block* block, Lanes moved,
-                              Lanes slot) noexcept nogil:
+cdef inline void forget_cards(Shape shape, Block* block, Lanes moved, Lanes slot) noexcept nogil:
     """Call it before the draw."""
     cdef Lanes* known = block.known[block.games.mover]
     cdef Lanes draws = moved & ~equal(block.games.deck_size, each(0))
-    take_card(rules, known, moved, slot)
-    take_card(rules, known + KNOWN_RANKS, moved, slot)
+    take_card(shape, known, moved, slot)
+    take_card(shape, known + KNOWN_RANKS, moved, slot)
     known[shape.hand_size - 1] |= draws & each(LOW_BITS[shape.suits])
     known[KNOWN_RANKS + shape.hand_size - 1] |= draws & each(LOW_BITS[shape.ranks])
 
@@ -140,7 +131,7 @@ cdef inline Lanes move(const Rules* rules, Shape shape, Block* block, Lanes acti
     """Make legal moves in the lanes that are playing. Returns where the game has ended."""
     cdef Parades* games = &block.games
     cdef Counters* last = &block.counters
-    cdef Lanes moved = playing & less(action, each(first_hint(rules)))
+    cdef Lanes moved = playing & less(action, each(first_suit_hint(shape, 1)))
     cdef Lanes played = moved & ~less(action, each(shape.hand_size))
     cdef Lanes slot = action - (played & each(shape.hand_size))
     cdef Lanes code = each(0)
@@ -152,16 +143,16 @@ cdef inline Lanes move(const Rules* rules, Shape shape, Block* block, Lanes acti
     cdef Lanes score = games.score
     cdef Lanes hints = games.hints
     last.last_shown = code | give_hints(rules, shape, block, action)
-    forget_cards(rules, shape, block, moved, slot)
-    play_or_discard(rules, games, moved, played, slot)
+    forget_cards(shape, block, moved, slot)
+    play_or_discard(rules, shape, games, moved, played, slot)
     cdef Lanes scored = ~equal(games.score, score)
-    add_discards(rules, shape, block, moved & ~scored, code)
+    add_discards(shape, block, moved & ~scored, code)
     last.last_action = action
     last.last_outcome = scored & each(SCORED) | ~equal(games.hints, hints) & each(REGAINED_HINT)
     last.player = wrapped(last.player + each(1), shape.players)
     games.mover = rules.seat_at[games.mover + 1]
     cdef Lanes ended = playing & ~equal(end_of_games(rules, games), each(0))
-    settle_top_cards(rules, games, moved & ~ended)
+    settle_top_cards(shape, games, moved & ~ended)
     return ended
 
 
@@ -183,12 +174,12 @@ cdef inline void find_allowed(const Rules* rules, Shape shape, Block* block) noe
             code = games.codes[rules.seat_at[games.mover + ahead]][at]
             suits |= suit_bits(code)
             ranks |= rank_bits(code)
-        allowed = &block.allowed[hint_action(rules, ahead, SUITS, 0)]
+        allowed = &block.allowed[first_suit_hint(shape, ahead)]
         for at in range(shape.suits):
-            allowed[at] = may_hint & shares_a_bit(suits, each(1 << at))
-        allowed = &block.allowed[hint_action(rules, ahead, RANKS, 0)]
+            allowed[at] = only_if(suits & each(1 << at), may_hint)
+        allowed = &block.allowed[first_rank_hint(shape, ahead)]
         for at in range(shape.ranks):
-            allowed[at] = may_hint & shares_a_bit(ranks, each(1 << at))
+            allowed[at] = only_if(ranks & each(1 << at), may_hint)
 
 
 cdef inline void encode(const Rules* rules, Shape shape, const Block* block,
@@ -214,7 +205,7 @@ cdef inline void encode(const Rules* rules, Shape shape, const Block* block,
     put_level(&stream, games.booms, shape.booms)
     for at in range((shape.cards + 7) >> 3):
         put(&stream, block.discards[at], min(shape.cards - 8 * at, 8))
-    put_last_move(rules, shape, &block.counters, block.counters.player, &stream)
+    put_last_move(shape, &block.counters, block.counters.player, &stream)
     for ahead in range(shape.players):
         put_knowledge(&stream, &block.known[rules.seat_at[games.mover + ahead]][0], shape.hand_size,
                       shape.suits, shape.ranks)

@@ -2,9 +2,10 @@
 
 from airparade.engine.bits cimport lowest_index, u8
 from airparade.engine.lanes cimport (
-    BIT_FOR, LANES, LOW_BITS, Lanes, down, each, equal, gather, less, look_up, scatter, up, where,
+    BIT_FOR, LANES, LOW_BITS, Lanes, down, each, equal, gather, less, look_up, only_if, scatter,
+    times, up, where,
 )
-from airparade.engine.parade.cards cimport NAMED, RANKS, SUITS, first_hint, hint_action
+from airparade.engine.parade.cards cimport NAMED
 from airparade.engine.parade.encode cimport Shape, has_usual_shape, shape_of, usual_shape
 from airparade.engine.parade.position cimport Hand, Parade
 from airparade.engine.rules cimport MAX_PARADE_SEATS, NO_ACTION, Rules
@@ -34,18 +35,23 @@ cdef struct Cards:
     Lanes played[8]
 
 
+cdef inline void start_byte(Stream* stream, Lanes bits) noexcept nogil:
+    stream.at[0] = stream.pending
+    stream.at += 1
+    stream.pending = bits
+
+
 cdef inline void put(Stream* stream, Lanes bits, int width) noexcept nogil:
-    cdef int room = 8 - stream.filled
+    cdef int filled = stream.filled
+    cdef int room = 8 - filled
     cdef Lanes fitting
+    stream.filled = (filled + width) & 7
     if width < room:
-        stream.pending |= up(bits, stream.filled)
-        stream.filled += width
+        stream.pending |= up(bits, filled)
         return
     fitting = bits & each(LOW_BITS[room])
-    stream.at[0] = stream.pending | up(fitting, stream.filled)
-    stream.at += 1
-    stream.pending = down(bits ^ fitting, room)
-    stream.filled = width - room
+    stream.pending |= up(fitting, filled)
+    start_byte(stream, down(bits ^ fitting, room))
 
 
 cdef inline void put_level(Stream* stream, Lanes level, int width) noexcept nogil:
@@ -67,15 +73,31 @@ cdef inline Lanes has_bit(Lanes bits, int index) noexcept nogil:
 
 cdef inline void put_identities(Stream* stream, Lanes suits, Lanes ranks, int suit_count,
                                 int rank_count) noexcept nogil:
-    cdef Lanes suit = each(1)
-    for _suit in range(suit_count):
-        put(stream, ranks & equal(suits & suit, suit), rank_count)
-        suit += suit
+    cdef int suit
+    for suit in range(suit_count):
+        put(stream, only_if(suits & each(1 << suit), ranks), rank_count)
+
+
+cdef inline Lanes bit_at(Lanes place) noexcept nogil:
+    """Within its byte."""
+    return look_up(LOW_BITS, place & each(7)) + each(1)
 
 
 cdef inline void put_card(Stream* stream, Lanes code, int suits, int ranks) noexcept nogil:
-    put_identities(stream, look_up(BIT_FOR, down(code & each(0x38), 3)),
-                   look_up(BIT_FOR, code & each(7)), suits, ranks)
+    """It has one bit at most, so each byte only asks whether that bit falls into it."""
+    cdef Lanes suit = down(code & each(0x38), 3)
+    cdef Lanes place = times(suit, ranks) + (code & each(7)) + each(stream.filled - ranks - 1)
+    cdef Lanes bit = only_if(code, bit_at(place))
+    cdef Lanes byte = place & each(0x38)
+    cdef int whole_bytes = (suits * ranks) >> 3
+    cdef int at
+    stream.pending |= bit & equal(byte, each(0))
+    for at in range(whole_bytes):
+        start_byte(stream, bit & equal(byte, each(8 * (at + 1))))
+    stream.filled += (suits * ranks) & 7
+    if stream.filled >= 8:
+        start_byte(stream, bit & equal(byte, each(8 * (whole_bytes + 1))))
+    stream.filled &= 7
 
 
 cdef inline void put_board(const Rules* rules, Shape shape, const Counters* counters,
@@ -105,8 +127,16 @@ cdef inline Lanes is_among(Lanes action, int first, int count) noexcept nogil:
     return less(action, each(first + count)) & ~less(action, each(first))
 
 
-cdef inline void put_last_move(const Rules* rules, Shape shape, const Counters* counters,
-                               Lanes viewer, Stream* stream) noexcept nogil:
+cdef inline int first_suit_hint(Shape shape, int ahead) noexcept nogil:
+    return 2 * shape.hand_size + (ahead - 1) * shape.suits
+
+
+cdef inline int first_rank_hint(Shape shape, int ahead) noexcept nogil:
+    return first_suit_hint(shape, shape.players) + (ahead - 1) * shape.ranks
+
+
+cdef inline void put_last_move(Shape shape, const Counters* counters, Lanes viewer,
+                               Stream* stream) noexcept nogil:
     cdef int seats, first
     cdef int players = shape.players
     cdef int slots = shape.hand_size
@@ -119,13 +149,13 @@ cdef inline void put_last_move(const Rules* rules, Shape shape, const Counters* 
     cdef Lanes moved = ~equal(action, each(NO_ACTION))
     cdef Lanes discarded = is_among(action, 0, slots)
     cdef Lanes played = is_among(action, slots, slots)
-    cdef Lanes hinted = moved & ~less(action, each(first_hint(rules)))
+    cdef Lanes hinted = moved & ~less(action, each(first_suit_hint(shape, 1)))
     for seats in range(1, players):
-        first = hint_action(rules, seats, SUITS, 0)
+        first = first_suit_hint(shape, seats)
         here = is_among(action, first, shape.suits)
         ahead = ahead | (here & each(seats))
         suit = suit | (here & one_hot(action - each(first)))
-        first = hint_action(rules, seats, RANKS, 0)
+        first = first_rank_hint(shape, seats)
         here = is_among(action, first, shape.ranks)
         ahead = ahead | (here & each(seats))
         rank = rank | (here & one_hot(action - each(first)))
@@ -186,7 +216,7 @@ cdef inline void put_all(const Rules* rules, Shape shape, const Parade** games, 
                 put_card(&stream, codes[slot], suits, ranks)
     put(&stream, short_hands, shape.players)
     put_board(rules, shape, &counters, &cards, &stream)
-    put_last_move(rules, shape, &counters, viewer, &stream)
+    put_last_move(shape, &counters, viewer, &stream)
     for seats in range(shape.players):
         put_knowledge(&stream, known[seats], slots, suits, ranks)
     stream.at[0] = stream.pending

@@ -7,6 +7,7 @@ from airparade.engine.lanes cimport (
     BITS_IN, BIT_FOR, LANES, Generators, Lanes, bytes_of, draw_below, each, equal, lanes_in, less,
     look_up, where,
 )
+from airparade.engine.parade.encode cimport Shape, shape_of
 from airparade.engine.parade.position cimport Parade, pile
 from airparade.engine.rng cimport Random, dealer, rng_below, shuffle_step
 from airparade.engine.rules cimport (
@@ -100,32 +101,34 @@ cdef inline void seat_position(const Rules* rules, Parades* games, size_t lane,
         settle_top_card(games, lane, pos.drawn, rules.card_count, True)
 
 
-cdef inline void clear_tables(const Rules* rules, Parades* games, Lanes fresh) noexcept nogil:
+cdef inline void clear_tables(const Rules* rules, Shape shape, Parades* games,
+                              Lanes fresh) noexcept nogil:
     """All of a new game but its cards."""
     cdef int suit, identity
-    for suit in range(rules.suits):
+    for suit in range(shape.suits):
         games.playable[suit] = where(fresh, each(((suit + 1) << 3) + 1), games.playable[suit])
     if rules.end_when_stuck:
         for identity in range(rules.identities):
             games.spare[identity] = where(fresh, each(rules.copies_of[identity]),
                                           games.spare[identity])
-    games.hints = where(fresh, each(rules.max_hints), games.hints)
-    games.booms = where(fresh, each(rules.max_booms), games.booms)
-    games.turns_left = where(fresh, each(rules.players), games.turns_left)
+    games.hints = where(fresh, each(shape.hints), games.hints)
+    games.booms = where(fresh, each(shape.booms), games.booms)
+    games.turns_left = where(fresh, each(shape.players), games.turns_left)
     games.deck_size = where(
-        fresh, each(rules.card_count - rules.players * rules.hand_size), games.deck_size)
+        fresh, each(shape.cards - shape.players * shape.hand_size), games.deck_size)
     games.score &= ~fresh
 
 
-cdef inline int deal(const Rules* rules, Parades* games, size_t lane, u64 seed) noexcept nogil:
+cdef inline int deal(const Rules* rules, Shape shape, Parades* games, size_t lane,
+                     u64 seed) noexcept nogil:
     """The cards alone: `clear_tables` and `recount_hints` do the rest, for many lanes at once.
     Returns the seat that starts."""
     cdef Deck* deck = &games.decks[lane]
     cdef Random lot
     cdef Random shuffler = dealer(seed)
-    cdef size_t players = rules.players
-    cdef size_t slots = rules.hand_size
-    cdef size_t count = rules.card_count
+    cdef size_t players = shape.players
+    cdef size_t slots = shape.hand_size
+    cdef size_t count = shape.cards
     cdef size_t seat, slot
     cdef size_t first = 0
     cdef size_t top = 0
@@ -151,16 +154,16 @@ cdef inline void recount_hints(const Rules* rules, Parades* games) noexcept nogi
         games.hintable[seat] = count_hints(rules, games.codes[seat])
 
 
-cdef inline void draw(const Rules* rules, Parades* games, Lanes* hand, Lanes moved) noexcept nogil:
+cdef inline void draw(Shape shape, Parades* games, Lanes* hand, Lanes moved) noexcept nogil:
     cdef Lanes draws = moved & ~equal(games.deck_size, each(0))
-    hand[rules.hand_size - 1] |= draws & games.top_card
+    hand[shape.hand_size - 1] |= draws & games.top_card
     games.deck_size += draws
 
 
-cdef inline void settle_top_cards(const Rules* rules, Parades* games, Lanes drew) noexcept nogil:
+cdef inline void settle_top_cards(Shape shape, Parades* games, Lanes drew) noexcept nogil:
     """The shuffle runs one card ahead of the draws, so that no draw waits for it."""
     cdef size_t lane
-    cdef size_t count = rules.card_count
+    cdef size_t count = shape.cards
     cdef Lanes tops = each(count) - games.deck_size
     cdef u64 lanes = lanes_in(drew & ~equal(games.deck_size, each(0)))
     cdef bint stacked = games.stacked
@@ -169,13 +172,12 @@ cdef inline void settle_top_cards(const Rules* rules, Parades* games, Lanes drew
         settle_top_card(games, lane, bytes_of(&tops)[lane], count, stacked)
 
 
-cdef inline Lanes take_card(const Rules* rules, Lanes* hand, Lanes moved,
-                            Lanes slot) noexcept nogil:
+cdef inline Lanes take_card(Shape shape, Lanes* hand, Lanes moved, Lanes slot) noexcept nogil:
     cdef Lanes here
     cdef Lanes code = each(0)
     cdef Lanes gone = each(0)
     cdef int at
-    cdef int newest = rules.hand_size - 1
+    cdef int newest = shape.hand_size - 1
     for at in range(newest + 1):
         here = moved & equal(slot, each(at))
         code |= here & hand[at]
@@ -186,27 +188,27 @@ cdef inline Lanes take_card(const Rules* rules, Lanes* hand, Lanes moved,
     return code
 
 
-cdef inline void play_or_discard(const Rules* rules, Parades* games, Lanes moved, Lanes played,
-                                 Lanes slot) noexcept nogil:
+cdef inline void play_or_discard(const Rules* rules, Shape shape, Parades* games, Lanes moved,
+                                 Lanes played, Lanes slot) noexcept nogil:
     cdef Lanes* hand = games.codes[games.mover]
-    cdef Lanes code = take_card(rules, hand, moved, slot)
+    cdef Lanes code = take_card(shape, hand, moved, slot)
     cdef Lanes on_pile
     cdef Lanes scored = each(0)
     cdef Lanes earns_hint = moved & ~played
     cdef int suit, identity
-    for suit in range(rules.suits):
+    for suit in range(shape.suits):
         on_pile = played & equal(code, games.playable[suit])
         games.playable[suit] -= on_pile
         scored |= on_pile
     if rules.suit_returns_hint:
-        earns_hint |= scored & equal(code & each(7), each(rules.ranks))
+        earns_hint |= scored & equal(code & each(7), each(shape.ranks))
     if rules.end_when_stuck:
         for identity in range(rules.identities):
             games.spare[identity] += equal(code & ~scored, each(rules.code[identity]))
     games.score -= scored
     games.booms += played & ~scored
-    games.hints -= earns_hint & ~equal(games.hints, each(rules.max_hints))
-    draw(rules, games, hand, moved)
+    games.hints -= earns_hint & ~equal(games.hints, each(shape.hints))
+    draw(shape, games, hand, moved)
 
 
 cdef inline Lanes is_stuck(const Rules* rules, const Parades* games) noexcept nogil:
@@ -259,11 +261,11 @@ cdef inline Lanes move_at_random(const Rules* rules, Parades* games, Generators*
     cdef Lanes played = moved & ~less(nth, discards)
     games.turns_left += playing & equal(games.deck_size, each(0))
     games.hints += playing & ~moved
-    play_or_discard(rules, games, moved, played, nth - (discards & played))
+    play_or_discard(rules, shape_of(rules), games, moved, played, nth - (discards & played))
     games.hintable[games.mover] = count_hints(rules, games.codes[games.mover])
     games.mover = rules.seat_at[games.mover + 1]
     cdef Lanes end = playing & end_of_games(rules, games)
-    settle_top_cards(rules, games, moved & equal(end, each(0)))
+    settle_top_cards(shape_of(rules), games, moved & equal(end, each(0)))
     return end
 
 
