@@ -1,5 +1,6 @@
 """Builds the compiled modules; everything else about the package is in pyproject.toml."""
 
+import gc
 import os
 import runpy
 import sys
@@ -26,14 +27,17 @@ HOT = {
     "_learned",
     "_trainer",
     "_network",
+    "_floats",
 }
 # Unrolled whole, the observation of a usual game has only constant shifts.
 UNROLLED = ["--param=max-completely-peeled-insns=4000", "--param=max-peel-branches=400"]
 # They let loops with a square root or a comparison run in vectors, and change no result.
 VECTORISED = ["-fno-math-errno", "-fno-trapping-math", "-ftree-slp-vectorize"]
 # A block's sums count as stack until it is inlined, and only then stay in registers.
-VECTORISED += ["--param=large-stack-frame=100000"]
+VECTORISED += ["--param=large-stack-frame=100000", "--param=large-function-insns=100000"]
 JOBS = os.cpu_count() or 1
+# Cython's trees live long, and looking for garbage among them takes a third of its time.
+gc.set_threshold(1_000_000)
 
 
 def build_of(source: Path) -> str:
@@ -71,6 +75,7 @@ runpy.run_path("src/airparade/engine/fact_sources.py")["write_sources"](
 )
 sources = sorted(Path("src").rglob("*.pyx"))
 sources = [source for source in sources if build_of(source) in BUILDING["kernels_built"]()]
+sources.sort(key=lambda source: source.stem not in HOT)  # the slowest first, so no core idles
 setup(
     ext_modules=cythonize(
         [extension(source) for source in sources],
@@ -85,6 +90,7 @@ setup(
             "embedsignature.format": "clinic",
             "auto_pickle": False,
             "autotestdict": False,
+            "emit_code_comments": False,
             "cdivision": True,
             "show_performance_hints": False,
         },

@@ -8,7 +8,8 @@ from pathlib import Path
 # Without contraction, floating point gives the same samples and bot moves on every machine.
 _EXACT = ["-ffp-contract=off", "-fno-strict-aliasing"]
 # GCC's usual limits leave `apply` out of line, which costs random games a quarter of their speed.
-_FAST = ["-O3", "-fno-wrapv", "-fno-tree-slp-vectorize", "-finline-limit=20000"]
+# Only what is declared inline gets the higher limit; Cython's own helpers would double the build.
+_FAST = ["-O3", "-fno-wrapv", "-fno-tree-slp-vectorize", "--param=max-inline-insns-single=10000"]
 _FAST += ["--param=inline-unit-growth=500", "--param=large-function-growth=1000"]
 # Generic tuning clears small structs with `rep stos`, which is a quarter of a clone's cost.
 _V2 = ["-msse4.2", "-mpopcnt", "-mtune=znver2"]
