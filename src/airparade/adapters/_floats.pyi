@@ -17,4 +17,5 @@ class Rows:
         given: NDArray[np.uint8],
         actions: NDArray[np.int32] | None,
         seeds: NDArray[np.uint64] | None,
-    ) -> tuple[NDArray[Any], ...]: ...
+        out: list[NDArray[Any]],
+    ) -> None: ...

@@ -1,23 +1,25 @@
 """Observations as floats with V0 beliefs, and the games of the JaxMARL stand-in."""
 
 cimport cython
+cimport numpy as cnp
 from libc.stdint cimport int32_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
+from airparade._objects.arrays cimport data_of, written_array
 from airparade._objects.ruleset cimport Ruleset
 from airparade.engine.bits cimport u8, u64, unpack_word
 from airparade.engine.bitstream cimport STREAM_BYTES
 from airparade.engine.kernels.table cimport kernels_of
-from airparade.engine.parade.position cimport Parade, code_at, settle_deck
-from airparade.engine.rules cimport MAX_IDENTITIES, PARADE, Rules
-
-import numpy as np
+from airparade.engine.parade.position cimport Parade, code_at, score, settle_deck
+from airparade.engine.rules cimport MAX_CARDS, MAX_IDENTITIES, MAX_PARADE_SEATS, PARADE, Rules
 
 from airparade.errors import InvalidOption
 
 ctypedef int ObservationSize
 cdef enum:
     MOST_BITS = 8 * STREAM_BYTES
+    MOST_MOVES = 255       # which a byte can count
+    LONGEST_ROW = 1 + MAX_CARDS + MOST_MOVES
 
 
 # Where the sections that V0 needs begin.
@@ -33,7 +35,7 @@ cdef Sections sections_of(Ruleset game) except *:
 
 
 cdef inline void count_unplayed(const Rules* rules, Sections at, const u8* bits,
-                                float* counts) noexcept nogil:
+                                u8* counts) noexcept nogil:
     """Each identity's copies that are neither on a pile nor discarded."""
     cdef const u8* discards = bits + at.discards + rules.card_count
     cdef bint is_played = False
@@ -46,34 +48,36 @@ cdef inline void count_unplayed(const Rules* rules, Sections at, const u8* bits,
         for _copy in range(rules.copies_of[identity]):
             discards -= 1
             left -= discards[0]
-        counts[identity] = left
+        counts[identity] = max(left, 0)
 
 
-cdef inline void with_v0(const Rules* rules, Sections at, const u8* bits, const float* counts,
+cdef inline void weigh_slot(size_t kinds, const u8* possible, const u8* counts,
+                            float* shares) noexcept nogil:
+    cdef size_t index
+    cdef int copies = 0
+    for index in range(kinds):
+        copies += possible[index] * counts[index]
+    cdef float total = max(copies, 1)
+    for index in range(kinds):
+        shares[index] = <float>(possible[index] * counts[index]) / total
+
+
+cdef inline void with_v0(const Rules* rules, Sections at, const u8* bits, const u8* counts,
                          float* out) noexcept nogil:
     cdef size_t size = rules.observation_size
-    cdef size_t kinds = rules.identities
-    cdef size_t index
-    cdef float* shares = out + at.knowledge
-    cdef float total
-    cdef int whole, _card
+    cdef size_t slot_width = rules.identities + rules.suits + rules.ranks
+    cdef size_t index, slot
     for index in range(size):
         out[index] = bits[index]
-    for _card in range(rules.players * rules.hand_size):
-        whole = 0
-        for index in range(kinds):
-            shares[index] *= counts[index]
-            whole += <int>shares[index]
-        total = max(whole, 1)
-        for index in range(kinds):
-            shares[index] /= total
-        shares += kinds + rules.suits + rules.ranks
+    for slot in range(<size_t>(rules.players * rules.hand_size)):
+        index = at.knowledge + slot * slot_width
+        weigh_slot(rules.identities, bits + index, counts, out + index)
 
 
 def write_v0(Ruleset game not None, const u8[:, ::1] obs not None, float[:, :] out not None):
     cdef Sections at = sections_of(game)
     cdef const Rules* rules = &game.rules
-    cdef float counts[MAX_IDENTITIES]
+    cdef u8 counts[MAX_IDENTITIES]
     cdef Py_ssize_t row
     if not (obs.shape[1] == out.shape[1] == rules.observation_size and len(obs) == len(out)):
         raise ValueError("the arrays do not fit the game")
@@ -122,6 +126,21 @@ cdef inline bint replay_row(const Rules* rules, const u8* row, size_t width,
     return True
 
 
+cdef inline bint add_move(const Rules* rules, u8* row, Parade* pos, int action) noexcept nogil:
+    """False if it is illegal."""
+    if not rules.call.apply(rules, pos, action):
+        return False
+    row[1 + rules.card_count + row[0]] = action
+    row[0] += 1
+    return True
+
+
+cdef void* room_in(object array, int dtype, tuple shape) except NULL:
+    if array is None:
+        raise TypeError("out must hold arrays")
+    return data_of(written_array(array, "out", dtype, shape))
+
+
 @cython.final
 cdef class Rows:
     """Steps many such rows. `width` is a row's length."""
@@ -134,62 +153,63 @@ cdef class Rows:
         self.sections = sections_of(game)
         self.game = game
         self.width = 1 + game.rules.card_count + game._spec.longest_game(game)
-        if game._spec.longest_game(game) > 255:
+        if game._spec.longest_game(game) > MOST_MOVES:
             raise InvalidOption("this game can last too long for the stand-in")
 
-    cdef void observe(self, const Parade* pos, float* obs, u8* legal) noexcept nogil:
+    cdef void observe(self, const Parade* pos, float** obs, size_t index) noexcept nogil:
         cdef const Rules* rules = &self.game.rules
         cdef u8 bits[MOST_BITS]
-        cdef float counts[MAX_IDENTITIES]
+        cdef u8 counts[MAX_IDENTITIES]
         cdef int seat
-        unpack_word(rules.call.legal_mask(rules, pos), rules.num_actions, legal)
         for seat in range(rules.players):
             rules.call.observation(rules, pos, seat, bits)
             if seat == 0:
                 count_unplayed(rules, self.sections, bits, counts)
-            with_v0(rules, self.sections, bits, counts, obs + seat * rules.observation_size)
+            with_v0(rules, self.sections, bits, counts, obs[seat] + index * rules.observation_size)
 
     def step(self, const u8[:, ::1] given not None, const int32_t[::1] actions,
-             const u64[::1] seeds):
-        """Returns (rows, observations, legal actions, rewards, done, scores).
+             const u64[::1] seeds, out):
+        """Fills `out`: rows, legal actions, rewards, done, scores, and each seat's observations.
 
         A row that is no game, or an illegal action, ends its game. With `seeds`, a game that ends
         is dealt anew. Without `actions`, no move is made.
         """
         cdef const Rules* rules = &self.game.rules
-        cdef Py_ssize_t index
         cdef Py_ssize_t count = len(given)
         if (given.shape[1] != self.width or (actions is not None and len(actions) != count)
                 or (seeds is not None and len(seeds) != count)):
             raise ValueError("this state has the wrong shape")
-        arrays = (np.array(given), np.empty((count, rules.players, rules.observation_size), "f4"),
-                  np.empty((count, rules.num_actions), "u1"), np.zeros(count, "f4"),
-                  np.empty(count, "u1"), np.empty(count, "i4"))
-        cdef u8[:, ::1] rows = arrays[0]
-        cdef float[:, :, ::1] obs = arrays[1]
-        cdef u8[:, ::1] legal = arrays[2]
-        cdef float[::1] rewards = arrays[3]
-        cdef u8[::1] done = arrays[4]
-        cdef int32_t[::1] scores = arrays[5]
+        cdef tuple arrays = tuple(out)
+        rows_out, legal_out, rewards_out, done_out, scores_out, *obs_out = arrays
+        cdef u8* rows = <u8*>room_in(rows_out, cnp.NPY_UINT8, (count, self.width))
+        cdef u8* legal = <u8*>room_in(legal_out, cnp.NPY_UINT8, (count, rules.num_actions))
+        cdef float* rewards = <float*>room_in(rewards_out, cnp.NPY_FLOAT32, (count, 1))
+        cdef u8* done = <u8*>room_in(done_out, cnp.NPY_UINT8, (count, 1))
+        cdef int32_t* scores = <int32_t*>room_in(scores_out, cnp.NPY_INT32, (count, 1))
+        cdef float* obs[MAX_PARADE_SEATS]
+        cdef int seat
+        for seat in range(rules.players):
+            obs[seat] = <float*>room_in(
+                obs_out[seat], cnp.NPY_FLOAT32, (count, rules.observation_size))
+        cdef u8 row[LONGEST_ROW]
         cdef Parade pos
-        cdef u8* row
+        cdef Py_ssize_t index
         cdef bint is_game
         cdef int before
         with nogil:
             for index in range(count):
-                row = &rows[index, 0]
+                memcpy(row, &given[index, 0], self.width)
                 is_game = replay_row(rules, row, self.width, &pos)
+                before = score(rules, &pos)
                 if is_game and actions is not None:
-                    before = rules.call.score(rules, &pos)
-                    is_game = rules.call.apply(rules, &pos, actions[index])
-                    rewards[index] = rules.call.score(rules, &pos) - before
-                    if is_game:
-                        row[1 + rules.card_count + row[0]] = actions[index]
-                        row[0] += 1
+                    is_game = add_move(rules, row, &pos, actions[index])
+                rewards[index] = score(rules, &pos) - before
                 done[index] = pos.turn.end != 0 or not is_game
                 if done[index] and seeds is not None:
                     deal_row(rules, seeds[index], row, self.width)
                     replay_row(rules, row, self.width, &pos)
-                scores[index] = rules.call.score(rules, &pos)
-                self.observe(&pos, &obs[index, 0, 0], &legal[index, 0])
-        return arrays
+                memcpy(rows + index * self.width, row, self.width)
+                scores[index] = score(rules, &pos)
+                unpack_word(rules.call.legal_mask(rules, &pos), rules.num_actions,
+                            legal + index * rules.num_actions)
+                self.observe(&pos, obs, index)

@@ -15,6 +15,7 @@ from airparade.errors import InvalidOption, quoted, require
 
 jax = require("jax", "jaxmarl")
 jnp = require("jax.numpy", "jaxmarl")
+_buffer_callback = require("jax.experimental.buffer_callback", "jaxmarl").buffer_callback
 with contextlib.redirect_stdout(io.StringIO()):  # JaxMARL lists its missing environments
     _spaces = require("jaxmarl.environments.spaces", "jaxmarl")
 
@@ -65,6 +66,8 @@ class HanabiEnv:
         agents: Sequence[str] | None = None,
         shuffle_player_order: bool = False,
     ) -> None:
+        if jax.default_backend() != "cpu":
+            raise InvalidOption("this stand-in needs JAX to run on the CPU; set JAX_PLATFORMS=cpu")
         self.game = load(
             "hanabi",
             players=num_agents,
@@ -164,37 +167,39 @@ class HanabiEnv:
         """With a key, a game that ends is dealt anew."""
         shapes = [
             ((self._rows.width,), np.uint8),
-            ((self.num_agents, self.obs_size), np.float32),
             ((self.game.num_actions,), np.uint8),
             ((), np.float32),
             ((), np.uint8),
             ((), np.int32),
+            *[((self.obs_size,), np.float32)] * self.num_agents,
         ]
         wanted = [jax.ShapeDtypeStruct(*shape) for shape in shapes]
         seed = None if key is None else jax.random.bits(key, (2,), jnp.uint32)
-        game, obs, legal, reward, done, score = jax.pure_callback(
-            self._on_host, wanted, game, action, seed, vmap_method="broadcast_all"
-        )
+        # It writes into XLA's own buffers. Copying the observations would cost more than the step.
+        on_host = _buffer_callback(self._on_host, wanted, vmap_method="broadcast_all")
+        game, legal, reward, done, score, *obs = on_host(game, action, seed)
         done = done.astype(bool)
         if self.shuffle_player_order:
             if key is not None:
                 shuffled = jax.random.permutation(jax.random.fold_in(key, 1), self.num_agents)
                 order = jnp.where(done, shuffled, order)
-            obs = obs[jnp.argsort(order)]
+            obs = jnp.stack(obs)[jnp.argsort(order)]
         is_over = done if key is None else jnp.zeros((), bool)
         mover = jax.nn.one_hot(self._mover(game), self.num_agents)
         state = State(game, legal, is_over, is_over, game[0].astype(int), score, mover, order)
         return dict(zip(self.agents, obs, strict=True)), state, reward, done
 
-    def _on_host(self, games: Any, actions: Any, seeds: Any) -> list[Any]:
-        rows = np.ascontiguousarray(games, np.uint8)
-        batch = rows.shape[:-1]
+    def _on_host(self, _context: Any, out: list[Any], games: Any, actions: Any, seeds: Any) -> None:
+        rows = np.asarray(games).astype(np.uint8, copy=False)
+        rows = rows.reshape(-1, rows.shape[-1])
+        if len(rows) == 0:
+            return
         if actions is not None:
-            actions = np.ascontiguousarray(actions).reshape(-1)
+            actions = np.asarray(actions).reshape(-1)
         if seeds is not None:
-            seeds = np.ascontiguousarray(seeds).reshape(-1).view(np.uint64)
-        arrays = self._rows.step(rows.reshape(-1, rows.shape[-1]), actions, seeds)
-        return [array.reshape(batch + array.shape[1:]) for array in arrays]
+            seeds = np.asarray(seeds).reshape(-1).view(np.uint64)
+        arrays = [np.asarray(buffer).reshape(len(rows), -1) for buffer in out]
+        self._rows.step(rows, actions, seeds, arrays)
 
 
 def make(env_id: str = "hanabi", **options: Any) -> HanabiEnv:
