@@ -26,8 +26,8 @@ from airparade.engine.layout cimport assert_layout
 from airparade.engine.parade.cards cimport rank_of, suit_of
 from airparade.engine.parade.position cimport Parade, code_at
 from airparade.engine.parade.reading cimport (
-    cards_after, cards_like, cards_of_rank, cards_touched, count_identities, lowest_code,
-    playable_cards, possible_cards, possible_cards_before, seat_after, slots_named,
+    cards_after, cards_like, cards_of_rank, cards_touched, count_identities, inverted_cards,
+    lowest_code, playable_cards, possible_cards, possible_cards_before, seat_after, slots_named,
     slots_named_before, slots_touched,
 )
 from airparade.engine.parade.view cimport in_play, last_copy_cards, needed_cards, unseen_by_both

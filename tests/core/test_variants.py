@@ -21,7 +21,7 @@ def touched(game, about):
 
 @pytest.mark.slow
 def test_every_variant_has_the_reference_s_cards_and_hints_and_tips_plays_it():
-    assert len(set(ap.variants())) == 2052
+    assert len(set(ap.variants())) == 2308
     for name in ap.variants()[4:]:
         state, model = new_twins(("hanab-live", {"variant": name, "players": 3}), 1)
         game = state.game
@@ -59,7 +59,6 @@ def test_names_are_read_kindly_and_refused_with_the_cause():
     for name, cause in [
         ("Rainbow", r"did you mean 'Rainbow \(6 Suits\)' or 'Rainbow \(5"),
         ("Ranbow (6 Suits)", r"did you mean 'Rainbow \(6 Suits\)'"),
-        ("Pink & Orange (5 Suits)", "plays and discards change places"),
         ("Up or Down (5 Suits)", "run either way"),
         ("Cow & Pig (5 Suits)", "do not say"),
         ("Радуга (6 Suits)", "unknown variant"),

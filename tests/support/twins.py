@@ -62,6 +62,7 @@ def own_variants(draw, suits=3):
         {str(rank): draw(cards) for rank in ranks},
         draw(st.booleans()),
         draw(st.booleans()),
+        draw(st.just(set()) | st.sets(st.integers(0, len(piles) - 1))),
     )
     variant = ap.Variant(
         "Drawn",
@@ -70,6 +71,7 @@ def own_variants(draw, suits=3):
         {name: _selection(touched) for name, touched in table.rank_hints.items()},
         table.clue_starved,
         table.alternating,
+        [_SUITS[place] for place in table.inverted],
     ).to_json()
     TABLES[variant] = table
     return variant
@@ -129,8 +131,10 @@ def lively_action(state, rng):
     if state.game.name == "tower":
         return rng.choice([action for action in legal if action > 1 or not rng.below(8)] or legal)
     hand = state.hands[state.player]
-    good = [size + slot for slot, card in enumerate(hand) if state.playable >> card.identity & 1]
-    others = [action for action in legal if not size <= action < 2 * size]
+    inverted = state.game._notation.deck.inverted
+    plays = [slot if card.suit in inverted else size + slot for slot, card in enumerate(hand)]
+    good = [it for it, card in zip(plays, hand, strict=True) if state.playable >> card.identity & 1]
+    others = [action for action in legal if action not in plays]
     return rng.choice(good if good and rng.below(4) else others or legal)
 
 

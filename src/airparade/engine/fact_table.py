@@ -145,4 +145,5 @@ FACTS = [
         [],
         "With ALTERNATING, the kind that the next hint may not have; else 0.",
     ),
+    Fact("inverted", GAME, [], "The identities whose plays and discards swap their effects."),
 ]

@@ -238,6 +238,10 @@ cdef inline int touched_by(const Rules* rules, int action) noexcept nogil:
     return identities_of(rules, rules.reach[action].cards) if rules.kind == PARADE else -1
 
 
+cdef inline int inverted(const Rules* rules) noexcept nogil:
+    return identities_of(rules, rules.inverted) if rules.kind == PARADE else -1
+
+
 cdef inline int half_hint(const Rules* rules, const Position* pos) noexcept nogil:
     if Position is Parade:
         return pos.hints & rules.half_hints

@@ -145,6 +145,9 @@ cdef struct Rules:
     ActionMask hints_towards[2]
     u8 neighbour[MAX_SEATS + 1][2]
 
+    # Air Parade's cards whose plays and discards swap their effects.
+    CardSet inverted
+
 
 # Both positions start with this.
 cdef struct Turn:

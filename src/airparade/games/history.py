@@ -18,6 +18,7 @@ class Move(NamedTuple):
     "accept" or "hint". `target` is the other seat of a hint, an offer or an answer. `about` is
     what a hint named ("blue", "3", "A"), and `touched` the slots that it matched. With
     `card_cycle`, a hint's `slot` is the giver's that became the newest. A deck play has no slot.
+    For a card of an inverted suit, `kind` is what happened to it, and `action` what was tried.
     """
 
     player: int

@@ -5,9 +5,9 @@ from airparade._objects.args cimport small_integer
 from airparade._objects.base cimport push
 from airparade.engine.bits cimport has
 from airparade.engine.parade.cards cimport (
-    RANKS, SUITS, deck_play, discard_action, hint_action, play_action,
+    RANKS, SUITS, action_to_discards, action_to_pile, hint_action,
 )
-from airparade.engine.parade.position cimport Parade, deck_size, hand_length
+from airparade.engine.parade.position cimport Parade, code_at, deck_size, hand_length
 from airparade.engine.parade.variants cimport cycled_slot
 from airparade.engine.rules cimport MAX_PARADE_SEATS, MAX_SLOTS, Rules
 
@@ -80,6 +80,13 @@ cdef inline void renew(int* hand, int slot, int newest, int card) noexcept:
     hand[newest] = card
 
 
+cdef inline int action_for(const Rules* rules, long long kind, int slot, int code) noexcept:
+    """An export says what became of a card, and not what its player tried."""
+    if kind == PLAY:
+        return action_to_pile(rules, slot, code)
+    return action_to_discards(rules, slot, code)
+
+
 cdef int take_card(const Rules* rules, const Parade* pos, int* hand, long long kind,
                    object entry) except -1:
     """The action for a play or a discard. `hand` has the mover's cards by place in the deck."""
@@ -88,10 +95,10 @@ cdef int take_card(const Rules* rules, const Parade* pos, int* hand, long long k
     for slot in range(rules.hand_size):
         if hand[slot] == card:
             renew(hand, slot, rules.hand_size - 1, pos.drawn)
-            return play_action(rules, slot) if kind == PLAY else discard_action(rules, slot)
-    if kind == PLAY and card == pos.drawn and deck_size(rules, pos) == 1:
+            return action_for(rules, kind, slot, code_at(pos, pos.turn.player, slot))
+    if (kind == PLAY or rules.inverted) and card == pos.drawn and deck_size(rules, pos) == 1:
         if rules.deck_plays:
-            return deck_play(rules)
+            return action_for(rules, kind, rules.hand_size, pos.deck[pos.drawn])
         raise PlayedFromDeck("the last card is played straight from the deck, without 'deckPlays'")
     raise IllegalAction(f"seat {pos.turn.player} does not hold card {card} of the deck")
 

@@ -39,7 +39,7 @@ NO_GAME_INSIDE = (
     "it, or the game's JSON"
 )
 
-# The numbers of the commonest variants, for six suits and then for five.
+# The numbers of the commonest variants, for six suits and then for fewer.
 _NUMBERS = {
     "Black": (2, 21),
     "Rainbow": (3, 16),
@@ -51,6 +51,8 @@ _NUMBERS = {
     "Muddy Rainbow": (160, 161),
     "Light Pink": (164, 165),
     "Prism": (1464, 1465),
+    "Orange": (2130, 2131, 2132, 2133),
+    "Dark Orange": (2134, 2135),
     "Dark Rainbow": (11, 23),
     "Gray": (59, 58),
     "Black & Rainbow": (65, 66),

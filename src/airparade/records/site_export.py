@@ -49,7 +49,8 @@ def obstacle(game: Game) -> str:
         _variant_of(game)
     except AirParadeError:
         return ""
-    if game.options["discard_at_max_hints"] or not game.options["suit_returns_hint"]:
+    discards_more = game.options["discard_at_max_hints"] and not game._notation.deck.inverted
+    if discards_more or not game.options["suit_returns_hint"]:
         return (
             "hanab.live cannot show those games in which a seat discards while the site would "
             "have all 8 hint tokens in hand; the preset hanab-live has no such games"

@@ -121,6 +121,7 @@ class Parade:
             + [("hint", ahead, suit) for ahead in others for suit in self.table.suit_hints]
             + [("hint", ahead, rank) for ahead in others for rank in self.table.rank_hints]
             + ([("play", -1, "")] if self.options.deck_plays else [])
+            + ([("discard", -1, "")] if self.options.deck_plays and self.table.inverted else [])
         )
 
     def seat_ahead(self, seats: int) -> int:
@@ -137,9 +138,9 @@ class Parade:
             return len(self.deck) == 1
         if number >= len(self.hands[self.player]):
             return False
-        return (
-            kind == "play" or self.hints < self.options.hints or self.options.discard_at_max_hints
-        )
+        if kind == "play" or self.options.discard_at_max_hints or self.table.inverted:
+            return True
+        return self.hints < self.options.hints
 
     def legal_actions(self) -> list[int]:
         if self.done:
@@ -193,7 +194,9 @@ class Parade:
         else:
             card = self.deck.pop() if number < 0 else self.hands[self.player].pop(number).card
             hints = self.hints
-            self.last_move.update(slot=number, card=card, scored=self.is_playable(card))
+            if self.suits.index(card[0]) in self.table.inverted:
+                kind = "discard" if kind == "play" else "play"
+            self.last_move.update(kind=kind, slot=number, card=card, scored=self.is_playable(card))
             if kind == "play":
                 self.play(card)
             else:

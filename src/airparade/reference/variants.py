@@ -22,7 +22,7 @@ MIXES = {
     "rgb mix": "red/gold/green/cyan/blue/violet",
 }
 SPECIAL = r"(dark |muddy |cocoa |light |gray )?"
-SPECIAL += r"(black|rainbow|pink|white|gray|brown|omni|null|prism)( reversed)?"
+SPECIAL += r"(black|rainbow|pink|white|gray|brown|omni|null|prism|orange)( reversed)?"
 
 
 @dataclass
@@ -34,6 +34,7 @@ class Table:
     rank_hints: dict[str, set[tuple[int, int]]] = field(default_factory=dict)
     clue_starved: bool = False
     alternating: bool = False
+    inverted: set[int] = field(default_factory=set)  # places of suits
 
 
 def every_colour(kind: str) -> bool:
@@ -57,7 +58,8 @@ def own_colours(suit: str) -> list[str]:
     if suit in SHADES or suit.startswith(":"):
         initials = {"k": "black"} | {colour[0]: colour for colour in COLOURS}
         return [initials[it] for it in SHADES.get(suit, suit[1:].split()[0])]
-    named = [colour for colour in [*COLOURS, "black", "pink", "brown"] if colour in suit.split()]
+    colours = [*COLOURS, "black", "pink", "brown", "orange"]
+    named = [colour for colour in colours if colour in suit.split()]
     return [] if no_colour(suit) else named
 
 
@@ -137,6 +139,7 @@ def table_of(name: str) -> Table:
     table = Table([pile_of(theme, suit) for suit in suits])
     table.clue_starved = theme == "clue starved"
     table.alternating = theme == "alternating clues"
+    table.inverted = {place for place, suit in enumerate(suits) if "orange" in suit}
     for colour in [] if theme == "color mute" else colours:
         table.suit_hints[colour] = {
             it for it in cards if colour_touches(colour, suits[it[0]], it[1])

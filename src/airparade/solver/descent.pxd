@@ -2,7 +2,7 @@
 # A depth-first search for one goal. With every card known, all hints are the same move: a wait.
 
 from airparade.engine.bits cimport bit, has, hash_word, low_bits, lowest_index, scramble, u8, u64
-from airparade.engine.parade.cards cimport deck_play, discard_action, play_action, rank_of
+from airparade.engine.parade.cards cimport action_to_discards, action_to_pile, deck_play, rank_of
 from airparade.engine.parade.moves cimport apply, moves_while_playing
 from airparade.engine.parade.position cimport Parade, code_at, hand_length, score
 from airparade.engine.parade.variants cimport whole_hints
@@ -13,6 +13,7 @@ from airparade.solver.goal cimport NOT_IN_DECK, Goal, Schedule, within_reach
 
 
 cdef enum Limits:
+    MOST_MOVES = 16        # two for each slot, two kinds of wait, and two for the deck's last card
     LONGEST_GAME = 320     # 60 cards leave, 100 tokens are spent, and 66 more that came back
 
 cdef enum Verdict:     # what a search found
@@ -107,14 +108,14 @@ cdef inline int list_moves(const Descent* search, const Parade* pos, CardSet wan
         tried |= bit(code if every or card & wanted else 0)
         rating = spare_rating(search, pos, slot) if card & wanted else 200
         if card & wanted & pos.playable:
-            moves[count] = 64 * (250 - 4 * rank_of(code)) + play_action(rules, slot)
+            moves[count] = 64 * (250 - 4 * rank_of(code)) + action_to_pile(rules, slot, code)
             count += 1
         elif every or not (may_discard or (has_junk and card & wanted)):
             # A boom is a discard that brings no token.
-            moves[count] = 64 * (rating // 4) + play_action(rules, slot)
+            moves[count] = 64 * (rating // 4) + action_to_pile(rules, slot, code)
             count += 1
         if may_discard and (every or not (has_junk and card & wanted)):
-            moves[count] = 64 * rating + discard_action(rules, slot)
+            moves[count] = 64 * rating + action_to_discards(rules, slot, code)
             count += 1
     cdef ActionMask hints = legal & rules.hint_actions
     if hints or (search.moves == RELAXED and whole_hints(rules, pos)):
@@ -125,9 +126,13 @@ cdef inline int list_moves(const Descent* search, const Parade* pos, CardSet wan
             moves[count] = 64 * rating + lowest_index(hints & rules.hints_of_kind[HINT_RANK])
             count += 1
     if rules.deck_plays and has(legal, deck_play(rules)):
-        rating = 210 if rules.copies[pos.deck[pos.drawn]] & wanted & pos.playable else 1
-        moves[count] = 64 * rating + deck_play(rules)
+        code = pos.deck[pos.drawn]
+        rating = 210 if rules.copies[code] & wanted & pos.playable else 1
+        moves[count] = 64 * rating + action_to_pile(rules, rules.hand_size, code)
         count += 1
+        if rules.inverted:
+            moves[count] = 64 + action_to_discards(rules, rules.hand_size, code)
+            count += 1
     if search.variety:
         for slot in range(count):
             moves[slot] += 64 * (scramble(key + search.variety + slot) & 31)
@@ -162,7 +167,7 @@ cdef inline int descend(Descent* search, const Parade* pos, int depth) noexcept 
     if not within_reach(rules, &search.schedule, &search.goal, pos):
         return REFUTED
 
-    cdef int moves[15]
+    cdef int moves[MOST_MOVES]
     cdef int found
     cdef int count = list_moves(search, pos, wanted, key, moves)
     cdef Parade after

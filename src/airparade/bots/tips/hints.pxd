@@ -2,7 +2,7 @@
 # Choosing a hint: each is judged by what its target would then play, keep and know.
 
 from airparade.bots.common cimport OUT_OF_THE_QUESTION, Choice, Notes, surely_in
-from airparade.bots.tips.conventions cimport NO_FOCUS, believed, focus_for
+from airparade.bots.tips.conventions cimport NO_FOCUS, believed, focus_for, seems_inverted
 from airparade.bots.tips.quads cimport (
     Floats, Ints, as_floats, as_ints, differ, four, least, masked, one_over,
 )
@@ -13,9 +13,9 @@ from airparade.bots.tips.scene cimport (
 from airparade.bots.tips.weights cimport RISK_NAMED, RISK_NEEDED, RISK_NEWER, Weights
 from airparade.native cimport (
     EMPTY_HINTS, HINT_RANK, HINT_SUIT, MAX_PARADE_SEATS, MAX_SLOTS, CardSet, Parade, Rules, all_if,
-    barred_kind, cards_after, cards_like, cards_touched, hint_rank, hint_suit, lowest_index, player,
-    popcount, rank_hints, rank_of, ranks, seat_after, slots_named, slots_touched, suit_hints,
-    switches, turns_left,
+    barred_kind, cards_after, cards_like, cards_touched, hint_rank, hint_suit, inverted_cards,
+    lowest_index, player, popcount, rank_hints, rank_of, ranks, seat_after, slots_named,
+    slots_touched, suit_hints, switches, turns_left,
 )
 
 
@@ -77,6 +77,7 @@ cdef inline void find_stakes(const Scene* scene, const HandBelief* hand,
     cdef int slot
     cdef CardSet card
     stakes[0].loss = 0     # read even for an empty hand
+    stakes[0].card = 0
     for slot in range(hand.slots):
         card = stakes[slot].card = cards_like(scene.board.rules, hand.codes[slot])
         stakes[slot].loss = loss_of(scene, hand.codes[slot])
@@ -164,6 +165,20 @@ cdef inline void weigh_hand(const Scene* scene, const HandBelief* hand, const St
         weigh_slot(&counts[slot], stakes[slot], slot, hand.named, outcomes)
 
 
+cdef inline bint would_backfire(const Scene* scene, const HandBelief* hand, int slot, CardSet card,
+                                const HintOutcomes* outcomes, int column) noexcept nogil:
+    """Whether, after a hint, the holder would be wrong about whether a card is inverted."""
+    cdef const Rules* rules = scene.board.rules
+    if not inverted_cards(rules) or not hand.slots:
+        return False
+    cdef CardSet fits = outcomes.hinted[column] ^ all_if(not outcomes.hinted[column] & card)
+    cdef CardSet asked = hand.asked[slot]
+    if column and outcomes.focus[column] == slot:
+        asked = scene.board.playable
+    fits = believed(hand.fits[slot] & fits, asked, scene.board.playable)
+    return seems_inverted(rules, fits) != seems_inverted(rules, card)
+
+
 cdef inline Prospect prospect_of(const Scene* scene, const HandBelief* hand, const Stake* stakes,
                                  const HintOutcomes* outcomes, int column) noexcept nogil:
     """What the holder would play or throw away next, and how much they know besides."""
@@ -180,13 +195,19 @@ cdef inline Prospect prospect_of(const Scene* scene, const HandBelief* hand, con
         card = stakes[slot].card
         if not card & scene.board.playable:
             prospect.plays -= weights.misleading
+        elif would_backfire(scene, hand, slot, card, outcomes, column):
+            prospect.plays -= stakes[slot].loss
         elif card & taken:
             prospect.plays -= weights.duplicate
         else:
             prospect.plays += play_worth(scene, hand.codes[slot], taken == scene.promised)
             taken |= card
     prospect.knowledge += weights.knows_useless * is_useless_in_order(discard)
-    prospect.losses = stakes[slot_in_order(discard)].loss * (taken == scene.promised)
+    slot = slot_in_order(discard)
+    cdef float loss = stakes[slot].loss
+    if would_backfire(scene, hand, slot, stakes[slot].card, outcomes, column):
+        loss = 0 if stakes[slot].card & scene.board.playable else loss + weights.misleading
+    prospect.losses = loss * (taken == scene.promised)
     return prospect
 
 
@@ -262,6 +283,8 @@ cdef inline void weigh_hints(const Scene* scene, const Parade* view, int seats,
     cdef float greatest_loss = 0
     for slot in range(hand.slots):
         greatest_loss = max(greatest_loss, stakes[slot].loss)
+    if inverted_cards(scene.board.rules):
+        greatest_loss += weights.misleading
     if not worths and handicap == 0 and most + urgency * greatest_loss <= best.worth:
         return
     list_hints(scene, view, seats, hand, &outcomes)

@@ -5,7 +5,9 @@ from airparade.bots.common cimport (
     OUT_OF_THE_QUESTION, Choice, Notes, boom_is_free, cycle_note, drop_note, may_discard, odds,
     pace, read_board, surely_in,
 )
-from airparade.bots.tips.conventions cimport NO_FOCUS, focus_for
+from airparade.bots.tips.conventions cimport (
+    NO_FOCUS, discard_as_believed, focus_for, play_as_believed,
+)
 from airparade.bots.tips.hints cimport best_hint
 from airparade.bots.tips.scene cimport (
     ASKED_TO_PLAY, FORCED_HINT, FORCED_PLAY, GOOD_BET, INFORMS, LAST_CHANCE, NEVER, SAFEST_DISCARD,
@@ -15,8 +17,8 @@ from airparade.bots.tips.scene cimport (
 from airparade.bots.tips.weights cimport Weights
 from airparade.native cimport (
     ALL_OR_NOTHING, CYCLED, NOBODY, CardSet, CompiledPolicy, Move, Parade, Random, Rules,
-    action_kind, action_slot, booms, cards_held, deck_size, discard, hints_left, legal_mask,
-    lowest_code, lowest_index, play, playable_cards, player, rank_of, slots_named_before, switches,
+    action_kind, action_slot, booms, cards_held, deck_size, hints_left, legal_mask, lowest_code,
+    lowest_index, playable_cards, player, rank_of, slots_named_before, switches,
 )
 
 
@@ -34,7 +36,7 @@ cdef inline Choice sure_play(const Scene* scene, const HandBelief* own) noexcept
         if cards and surely_in(cards, scene.board.playable):
             rank = rank_of(lowest_code(scene.board.rules, cards))
             if SURE_PLAY_WORTH - rank > best.worth:
-                best.action = play(scene.board.rules, slot)
+                best.action = play_as_believed(scene.board.rules, slot, cards)
                 best.worth = <int>SURE_PLAY_WORTH - rank
                 best.reason = SURE_PLAY if cards == own.fits[slot] else ASKED_TO_PLAY
     return best
@@ -42,12 +44,14 @@ cdef inline Choice sure_play(const Scene* scene, const HandBelief* own) noexcept
 
 cdef inline Choice best_bet(const Scene* scene, const HandBelief* own) noexcept nogil:
     cdef Choice best = Choice(-1, GOOD_BET, -1)
+    cdef CardSet cards
     cdef float chance
     cdef int slot
     for slot in range(own.slots):
-        chance = odds(belief(scene, own, slot), scene.board.playable)
+        cards = belief(scene, own, slot)
+        chance = odds(cards, scene.board.playable)
         if chance >= best.worth:
-            best.action = play(scene.board.rules, slot)
+            best.action = play_as_believed(scene.board.rules, slot, cards)
             best.worth = chance
     return best
 
@@ -62,7 +66,9 @@ cdef inline Choice safest_discard(const Scene* scene, const HandBelief* own) noe
     for slot in range(own.slots):
         order = min(order, discard_order(scene, belief(scene, own, slot), slot,
                                          own.named >> slot & 1))
-    return Choice(discard(scene.board.rules, slot_in_order(order)),
+    slot = slot_in_order(order)
+    cdef CardSet cards = belief(scene, own, slot) if own.slots else 0
+    return Choice(discard_as_believed(scene.board.rules, slot, cards),
                   USELESS_CARD if is_useless_in_order(order) else SAFEST_DISCARD, 0)
 
 
@@ -148,10 +154,12 @@ cdef inline void value_moves(const Rules* rules, const void* seen, const void* m
     for slot in range(own.slots):
         cards = belief(&scene, &own, slot)
         chance = odds(cards, scene.board.playable)
-        values[play(rules, slot)] = chance - (1 - chance) * scene.weights.misleading
-        values[discard(rules, slot)] = 0
+        action = play_as_believed(rules, slot, cards)
+        values[action] = chance - (1 - chance) * scene.weights.misleading
+        action = discard_as_believed(rules, slot, cards)
+        values[action] = 0
         if cards & scene.board.needed:
-            values[discard(rules, slot)] = -discard_risk(&scene, cards, slot, own.named >> slot & 1)
+            values[action] = -discard_risk(&scene, cards, slot, own.named >> slot & 1)
 
 
 cdef inline int decide(const Rules* rules, const void* view, void* memory, Random* rng,

@@ -83,5 +83,33 @@ cdef inline int deck_play(const Rules* rules) noexcept nogil:
     return hint_action(rules, rules.players, RANKS, 0)
 
 
+cdef inline int deck_discard(const Rules* rules) noexcept nogil:
+    """With deck_plays and an inverted suit, the last action."""
+    return deck_play(rules) + 1
+
+
 cdef inline int count_actions(const Rules* rules) noexcept nogil:
-    return deck_play(rules) + rules.deck_plays
+    if not rules.deck_plays:
+        return deck_play(rules)
+    if not rules.inverted:
+        return deck_discard(rules)
+    return deck_discard(rules) + 1
+
+
+cdef inline bint is_inverted(const Rules* rules, int code) noexcept nogil:
+    return (rules.inverted & rules.copies[code]) != 0
+
+
+cdef inline int action_to_pile(const Rules* rules, int slot, int code) noexcept nogil:
+    """The action that sends a known card to its pile. The slot after the last is the deck."""
+    return card_action(rules, slot, not is_inverted(rules, code))
+
+
+cdef inline int action_to_discards(const Rules* rules, int slot, int code) noexcept nogil:
+    return card_action(rules, slot, is_inverted(rules, code))
+
+
+cdef inline int card_action(const Rules* rules, int slot, bint plays) noexcept nogil:
+    if slot == rules.hand_size:
+        return deck_play(rules) if plays else deck_discard(rules)
+    return play_action(rules, slot) if plays else discard_action(rules, slot)

@@ -3,11 +3,11 @@
 
 from airparade.engine.bits cimport all_if, bit, has, low_bits, u8, u64
 from airparade.engine.bitstream cimport Stream, put, put_level, put_wide
-from airparade.engine.parade.cards cimport RANKS, SUITS, hint_action
+from airparade.engine.parade.cards cimport RANKS, SUITS, hint_action, is_inverted
 from airparade.engine.parade.position cimport (
     Hand, Parade, code_at, hand_length, named, pile, slot_cards, slot_identities,
 )
-from airparade.engine.rules cimport HINT_RANK, NO_ACTION, PLAY, Action, Rules
+from airparade.engine.rules cimport DISCARD, HINT_RANK, NO_ACTION, PLAY, Action, Rules
 from airparade.engine.sets cimport CardSet
 
 
@@ -53,9 +53,12 @@ cdef inline void put_last_move(const Rules* rules, Shape shape, const Parade* po
     cdef u64 moved = all_if(pos.last_action != NO_ACTION)
     cdef u64 hinted = moved & all_if(action.ahead != 0)
     cdef u64 took_card = moved & ~hinted
+    cdef int effect = action.kind
+    if shape.nonstandard and took_card and is_inverted(rules, pos.last_shown):
+        effect = DISCARD if effect == PLAY else PLAY
     # HLE puts play before discard, the reverse of its own action ids.
-    cdef int kind = action.kind ^ (action.kind <= PLAY)
-    cdef u64 outcome = pos.last_outcome & all_if(action.kind == PLAY)
+    cdef int kind = effect ^ (effect <= PLAY)
+    cdef u64 outcome = pos.last_outcome & all_if(effect == PLAY)
     cdef int value = action.value + shape.suits * (action.kind == HINT_RANK)
 
     put(stream, (bit(mover) | bit(players + kind)) & moved, players + 4)

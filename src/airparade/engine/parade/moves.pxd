@@ -5,7 +5,9 @@ from airparade.engine.bits cimport (
     BYTE_TOPS, all_if, byte_at, equal_bytes, gather_bytes, low_bits, lowest_index, popcount, select,
     u8, unlikely, with_byte, without_byte,
 )
-from airparade.engine.parade.cards cimport RANKS, SUITS, first_hint, one_copy, play_action
+from airparade.engine.parade.cards cimport (
+    RANKS, SUITS, deck_play, first_hint, is_inverted, one_copy, play_action,
+)
 from airparade.engine.parade.position cimport (
     Hand, Parade, code_at, deck_size, find_hintable, hand_length, hints_after, settle_top_card,
     take_top_card,
@@ -51,6 +53,8 @@ cdef inline int take_card(Hand* hand, size_t slot) noexcept nogil:
 
 
 cdef inline void lay_down(const Rules* rules, Parade* pos, int code, int played) noexcept nogil:
+    if unlikely(rules.inverted != 0):
+        played ^= is_inverted(rules, code)
     # Flags of 0 or 1 stand in for branches, which random play would mispredict.
     cdef int scored = played & ((pos.playable & rules.copies[code]) != 0)
     cdef int earns_hint = (played ^ 1) | (scored & rules.returns_hint[code])
@@ -159,12 +163,12 @@ cdef inline void apply_plain_hint(const Rules* rules, Parade* pos, size_t number
 
 
 cdef inline void apply_unusual(const Rules* rules, Parade* pos, size_t number) noexcept nogil:
-    """A hint, or a play from the deck."""
+    """A hint, or a move with the deck's last card."""
     pos.turns_left -= pos.drawn == rules.last_round_from
     if rules.actions[number].ahead:
         unusual_hint(rules, pos, number)
     else:
-        lay_down(rules, pos, take_top_card(rules, pos), True)
+        lay_down(rules, pos, take_top_card(rules, pos), number == <size_t>deck_play(rules))
     end_turn(rules, pos, pos.turn.player, number)
 
 

@@ -35,6 +35,10 @@ cdef inline CardSet playable_cards(const Parade* pos) noexcept nogil:
     return pos.playable
 
 
+cdef inline CardSet inverted_cards(const Rules* rules) noexcept nogil:
+    return rules.inverted
+
+
 cdef inline CardSet possible_cards(const Rules* rules, const Parade* pos, int seat,
                                    int slot) noexcept nogil:
     """The cards that fit every hint about a slot."""

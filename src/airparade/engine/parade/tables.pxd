@@ -3,8 +3,8 @@
 
 from airparade.engine.bits cimport EACH_BYTE, bit, has, low_bits, u8, u64
 from airparade.engine.parade.cards cimport (
-    NAMED, RANKS, SUITS, cards_of, count_actions, deck_play, discard_action, hint_action,
-    play_action,
+    NAMED, RANKS, SUITS, cards_of, count_actions, deck_discard, deck_play, discard_action,
+    hint_action, play_action,
 )
 from airparade.engine.rules cimport (
     DISCARD, FELL_SHORT, HINT_RANK, HINT_SUIT, OUT_OF_BOOMS, PLAY, Action, Reach, Rules,
@@ -139,6 +139,8 @@ cdef inline void build_action_tables(Rules* rules, const HintPlan* plan) noexcep
         rules.actions_at_max_hints |= rules.discard_actions
     if rules.deck_plays:
         rules.play_actions |= build_card_action(rules, deck_play(rules), PLAY, rules.hand_size)
+        if rules.inverted:
+            build_card_action(rules, deck_discard(rules), DISCARD, rules.hand_size)
 
 
 cdef inline void build_encodings(Rules* rules) noexcept nogil:
@@ -160,7 +162,7 @@ cdef inline void build_encodings(Rules* rules) noexcept nogil:
 
 
 cdef inline void build_tables(Rules* rules, const HintPlan* plan) noexcept nogil:
-    """Fill in a zeroed Rules whose options and copies are set."""
+    """Fill in a zeroed Rules whose options, copies and inverted cards are set."""
     cdef int seat, action, ending
     rules.identities = rules.max_score = rules.suits * rules.ranks
     rules.num_actions = count_actions(rules)

@@ -4,7 +4,7 @@
 from airparade.engine.bits cimport (
     BYTE_TOPS, bit, byte_at, has, low_bits, lowest_index, u8, with_byte, without_byte,
 )
-from airparade.engine.parade.cards cimport RANKS, SUITS, deck_play, play_action
+from airparade.engine.parade.cards cimport RANKS, SUITS, deck_discard, deck_play, play_action
 from airparade.engine.parade.position cimport Hand, Parade, deck_size, hand_length
 from airparade.engine.rules cimport CYCLED, HINT_SUIT, Reach, Rules
 from airparade.engine.sets cimport ActionMask, SlotBytes
@@ -24,6 +24,8 @@ cdef inline ActionMask variant_moves(const Rules* rules, const Parade* pos,
     legal &= hints | ~rules.hint_actions
     if rules.deck_plays and deck_size(rules, pos) == 1:
         legal |= bit(deck_play(rules))
+        if rules.inverted:
+            legal |= bit(deck_discard(rules))
     if rules.all_or_nothing:
         slots = low_bits(hand_length(pos, pos.turn.player))
         legal &= slots | slots << play_action(rules, 0) | ~low_bits(2 * rules.hand_size)

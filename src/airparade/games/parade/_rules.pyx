@@ -2,7 +2,7 @@
 
 from libc.string cimport memset
 
-from airparade.engine.bits cimport byte_at, pop_lowest, popcount, u64
+from airparade.engine.bits cimport byte_at, low_bits, pop_lowest, popcount, u64
 from airparade.engine.parade.cards cimport RANKS, SUITS, count_actions, one_copy
 from airparade.engine.parade.moves cimport end_of_game
 from airparade.engine.parade.position cimport Parade, clear_table, find_hintable, settle_deck
@@ -55,8 +55,12 @@ def build(dict options not None, deck, bint nonstandard):
     rules.all_or_nothing = options["all_or_nothing"]
     rules.suit_hints = len(deck.suit_hints)
     rules.rank_hints = len(deck.rank_hints)
+    cdef int first_copy = 0
     for identity, copies in enumerate(deck.copies):
         rules.copies_of[identity] = copies
+        if deck.cards[identity][0] in deck.inverted:
+            rules.inverted |= low_bits(copies) << first_copy
+        first_copy += copies
     if count_actions(&rules) > MAX_ACTIONS:
         raise InvalidOption(
             f"{rules.players} players with {rules.hand_size} cards, {rules.suits} suits and "

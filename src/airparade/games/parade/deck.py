@@ -22,6 +22,7 @@ class Deck(NamedTuple):
     title: str = ""
     half_hints: bool = False
     alternating: bool = False
+    inverted: str = ""  # the letters of the suits whose plays and discards swap their effects
 
 
 def deck_of(options: Mapping[str, Any]) -> Deck:
@@ -53,6 +54,7 @@ def _of_variant(text: str) -> Deck:
         it.name,
         it._half_hints,
         it._alternating,
+        "".join(letter_of[suit] for suit in it._inverted),
     )
 
 

@@ -34,6 +34,7 @@ def draw(table: State | View) -> Data:
         "touches": {hint: game.cards_in(cards) for hint, cards in hints.items()},
         "half_hints": deck.half_hints,
         "alternating": deck.alternating,
+        "inverted": list(deck.inverted),
         "tops": game._notation.tops(table.piles),
         "playable": game.cards_in(table.playable),
         "ranks": options["ranks"],

@@ -81,14 +81,18 @@ class ParadeNotation(Notation):
         self, action: int, player: int, target: int, card: int, touched: int, outcome: int
     ) -> Move:
         move = super().move(action, player, target, card, touched, outcome)
-        return move._replace(slot=outcome // _CYCLED - 1) if outcome >= _CYCLED else move
+        if outcome >= _CYCLED:
+            return move._replace(slot=outcome // _CYCLED - 1)
+        if move.card and move.card.suit in self.deck.inverted:
+            return move._replace(kind="discard" if move.kind == "play" else "play")
+        return move
 
     def touched_by(self, info: ActionInfo) -> int:
         return (self.deck.suit_hints | self.deck.rank_hints).get(info.about or "", 0)
 
     def action_info(self, action: EngineAction) -> ActionInfo:
         if action.slot == self.hand_size:
-            return ActionInfo("play deck", "play")
+            return ActionInfo(f"{action.kind} deck", action.kind)
         if not action.ahead:
             return ActionInfo(f"{action.kind} {action.slot}", action.kind, action.slot)
         hints = self.deck.suit_hints if action.kind == "hint suit" else self.deck.rank_hints
@@ -161,8 +165,8 @@ class ParadeNotation(Notation):
     def rule_against(self, state: State, info: ActionInfo) -> str:
         if info.slot is not None and info.slot >= len(state.masks[state.player]):
             return "that slot is empty"
-        if info.kind == "play":
-            return "only the deck's last card can be played"
+        if info.slot is None and info.kind != "hint":
+            return f"only the deck's last card can be {info.kind}ed"
         if info.kind == "discard":
             return f"all {self.options['hints']} hint tokens are in hand"
         if state.hints < 1:
@@ -195,6 +199,8 @@ class ParadeNotation(Notation):
         if self.deck.title:
             suits = ", ".join(map(" ".join, self.deck.suit_names.items()))
             hints = " ".join([*self.deck.suit_hints, *self.deck.rank_hints])
+            if self.deck.inverted:
+                hints += f"; play and discard swap for {' '.join(self.deck.inverted)}"
             lines.insert(1, f"variant   {self.deck.title}: {suits}; hints {hints}")
         rows = zip(seat_labels(table, names), table.visible_hands, table.masks, strict=True)
         for label, hand, masks in rows:

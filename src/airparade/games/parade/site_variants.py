@@ -31,6 +31,7 @@ class Suit(NamedTuple):
     by_rank: str = OWN
     dark: bool = False
     reversed: bool = False
+    inverted: bool = False
 
 
 _LIGHT = {
@@ -45,10 +46,19 @@ _LIGHT = {
     "Prism": Suit("prism", (), BY_RANK),
 }
 _DARK_NAMES = {"White": "Gray", "Muddy Rainbow": "Cocoa Rainbow", "Light Pink": "Gray Pink"}
-_SPECIAL = {"Black": Suit("black", ("black",), dark=True), **_LIGHT} | {
+_DARK = {
     dark: suit._replace(name=dark.lower(), dark=True)
     for light, suit in _LIGHT.items()
     for dark in [_DARK_NAMES.get(light, f"Dark {light}")]
+}
+_ORANGE = Suit("orange", ("orange",), inverted=True)
+# The order is that of two suits in one name.
+_SPECIAL = {
+    "Black": Suit("black", ("black",), dark=True),
+    **_LIGHT,
+    "Orange": _ORANGE,
+    **_DARK,
+    "Dark Orange": _ORANGE._replace(name="dark orange", dark=True),
 }
 _COLOURS = ("red", "yellow", "green", "blue", "purple", "teal")
 _SHADES = {
@@ -125,7 +135,6 @@ _ALONE = ("Color Blind", "Number Blind", "Totally Blind", "Color Mute", "Number 
 _OTHER_THEMES = ["Clue Starved", "Alternating Clues", "Odds and Evens", "Synesthesia"]
 _OTHER_THEMES += ["Funnels", "Chimneys"]
 _MISSING = {
-    "orange": "a suit whose plays and discards change places",
     "up or down": "piles that may run either way",
     "throw it in a hole": "plays that stay face down",
     "sudoku": "piles that start at any rank",
@@ -140,6 +149,8 @@ def _is_offered(theme: str, special: tuple[str, ...], count: int) -> bool:
     dark = sum(suit.dark for suit in suits)
     kinds = [suit[1:4] for suit in suits]
     ordinary = _OTHER_SUITS.get(theme, _USUAL).get(count - len(suits))
+    if "Black" in special and any(suit.inverted for suit in suits):
+        return False
     if not ordinary or (dark and count < 4 + dark) or len(set(kinds)) < len(kinds):
         return False
     everyone = [*(_SUITS[suit] for suit in ordinary.split(", ")), *suits]
@@ -288,4 +299,5 @@ def site_variant(name: str) -> Variant:
     piles = {suit.name: _cards(theme, suit) for suit in suits}
     starved = theme == "Clue Starved"
     alternating = theme == "Alternating Clues"
-    return Variant(name, piles, suit_hints, rank_hints, starved, alternating)
+    inverted = [suit.name for suit in suits if suit.inverted]
+    return Variant(name, piles, suit_hints, rank_hints, starved, alternating, inverted)

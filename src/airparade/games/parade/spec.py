@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from airparade.errors import InvalidOption, quoted
 from airparade.games.parade import _rules, position_text
-from airparade.games.parade.deck import deck_of, variant_of
+from airparade.games.parade.deck import Deck, deck_of, variant_of
 from airparade.games.parade.drawing import draw
 from airparade.games.parade.notation import ParadeNotation
 from airparade.games.parade.variant import SUIT_NAMES, Variant
@@ -102,7 +102,8 @@ class ParadeSpec(Spec):
         if options["variant"]:
             fixed = _fixed_by(options["variant"].strip(), preset)
             for name in fixed.keys() & given.keys() - {"variant"}:
-                if given[name] is not None and str(options[name]).upper() != str(fixed[name]):
+                differs = str(options[name]).upper() != str(fixed[name]).upper()
+                if given[name] is not None and differs:
                     raise InvalidOption(
                         f"this variant has {name}={fixed[name]!r}, not {quoted(options[name])}"
                     )
@@ -123,7 +124,7 @@ class ParadeSpec(Spec):
     def usual_options(self, preset: str, options: Mapping[str, Any]) -> Mapping[str, Any]:
         usual: Options = self.presets[preset] | {"hand_size": HAND_SIZES[options["players"]]}
         if options["variant"]:
-            return usual | {name: options[name] for name in ("suits", "ranks", "letters")}
+            return usual | _fixed_by_deck(deck_of(options))
         return usual | {"letters": usual["letters"][: options["suits"]]}
 
     has_deck = True
@@ -213,11 +214,16 @@ def _fixed_by(variant: str, preset: str) -> Options:
     if name in PLAIN:
         letters = {"letters": PLAIN[name]} if preset == "hanab-live" else {}
         return {"variant": "", "suits": len(PLAIN[name]), "ranks": 5, **letters}
-    letters_of, cards = deck_of({"variant": name})[:2]
-    suits = len(letters_of)
-    return {
-        "variant": name,
+    return {"variant": name, **_fixed_by_deck(deck_of({"variant": name}))}
+
+
+def _fixed_by_deck(deck: Deck) -> Options:
+    suits = len(deck.suit_names)
+    fixed: Options = {
         "suits": suits,
-        "ranks": len(cards) // suits,
-        "letters": "".join(letters_of),
+        "ranks": len(deck.cards) // suits,
+        "letters": "".join(deck.suit_names),
     }
+    if deck.inverted:  # or its cards could not be played with every token in hand
+        fixed["discard_at_max_hints"] = True
+    return fixed

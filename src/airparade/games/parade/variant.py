@@ -14,7 +14,8 @@ MAX_CARDS = 60
 MAX_COPIES = 3
 MAX_SUITS = 6
 MAX_TEXT = 10_000
-JSON_VERSION = 2  # version 1 has objects in place of lists, and no number
+JSON_VERSION = 3  # version 1 has objects in place of lists, and no number
+_VERSION_WITHOUT_INVERTED = 2
 Named = Mapping[str, str] | Sequence[tuple[str, str]]
 _SUIT_NAME = re.compile(r"[a-z][a-z ]{0,19}")
 _HINT_NAME = re.compile(r"(?!(to|slot|hint|clue|tell)$)([a-z]{1,12}|[1-5])")
@@ -43,7 +44,8 @@ class Variant:
     Their order counts, so each of these three may also be a list of (name, text) pairs.
 
     With `half_hints` only half a token comes back at a time. With `alternating`, suit hints and
-    rank hints must take turns.
+    rank hints must take turns. `inverted` lists the suits whose plays and discards swap their
+    effects, as those of hanab.live's orange suit do.
     """
 
     def __init__(
@@ -54,6 +56,7 @@ class Variant:
         rank_hints: Named | None = None,
         half_hints: bool = False,
         alternating: bool = False,
+        inverted: Sequence[str] = (),
     ) -> None:
         if not isinstance(name, str) or not name.isprintable() or not 1 <= len(name) <= 60:
             raise InvalidOption("a variant's name must be 1 to 60 printable characters")
@@ -67,6 +70,7 @@ class Variant:
         self._alternating = alternating
         self._piles = {suit: re.sub(r"[\s,]", "", cards) for suit, cards in piles.items()}
         self._ranks = _count_ranks(self._piles)
+        self._inverted = _inverted_suits(inverted, list(self._piles))
         self._cards = tuple(
             (suit, rank) for suit, cards in self._piles.items() for rank in dict.fromkeys(cards)
         )
@@ -86,10 +90,14 @@ class Variant:
             raise InvalidOption("this variant needs a hint")
         # As lists, since a tool may sort the keys of an object.
         in_order = [list(table.items()) for table in (self._piles, *given)]
-        fields = JSON_VERSION, name, *in_order, half_hints, alternating
+        values = JSON_VERSION, name, *in_order, half_hints, alternating, self._inverted
+        fields = dict(zip(_FIELDS, values, strict=True))
+        if not self._inverted:
+            fields["version"] = _VERSION_WITHOUT_INVERTED
+            del fields["inverted"]
         import json  # here, which keeps `import airparade` quick
 
-        self._text = json.dumps(dict(zip(_FIELDS, fields, strict=True)))
+        self._text = json.dumps(fields)
 
     def _hints_of(self, hints: Any, what: str, usual: list[str]) -> dict[str, str]:
         if hints is None:
@@ -133,7 +141,16 @@ class Variant:
         return f"<Variant {self._name!r}>"
 
 
-_FIELDS = ("version", "name", "suits", "suit_hints", "rank_hints", "half_hints", "alternating")
+_FIELDS = (
+    "version",
+    "name",
+    "suits",
+    "suit_hints",
+    "rank_hints",
+    "half_hints",
+    "alternating",
+    "inverted",
+)
 
 
 def from_json(text: str) -> Variant:
@@ -149,7 +166,7 @@ def from_json(text: str) -> Variant:
         raise InvalidOption("a variant's JSON must be one object")
     version = fields.pop("version", 1)
     if version not in range(1, JSON_VERSION + 1):
-        raise InvalidOption(f"a variant's version must be 1 or 2, not {quoted(version)}")
+        raise InvalidOption(f"a variant's version must be 1, 2 or 3, not {quoted(version)}")
     for name in fields:
         if name not in _FIELDS:
             raise InvalidOption(unknown("field of a variant", name, _FIELDS))
@@ -186,6 +203,16 @@ def _by_name(items: list[tuple[Any, Any]], what: str, allowed: re.Pattern[str]) 
             )
         found[name] = " ".join(text.split())
     return found
+
+
+def _inverted_suits(given: Any, suits: list[str]) -> list[str]:
+    if not isinstance(given, list | tuple):
+        raise TypeError(f"inverted must be a list of suits, not {type(given).__name__}")
+    names = [" ".join(str(name).lower().split()) for name in given]
+    for name in names:
+        if name not in suits:
+            raise InvalidOption(unknown("suit", name, suits))
+    return [suit for suit in suits if suit in names]
 
 
 def _count_ranks(piles: dict[str, str]) -> int:

@@ -122,6 +122,8 @@ function variantLessons(scene) {
         this differs from the steps below, the variant holds.`,
       scene.half_hints && "A discard or a finished suit wins only half a hint token back.",
       scene.alternating && "Colour hints and rank hints must take turns.",
+      scene.inverted.length > 0 && `For ${scene.inverted.map((suit) => scene.suits[suit]).join(" and ")} cards, playing and discarding swap
+        their effects: discard one to put it on its pile, and play one to be rid of it. You may discard with every hint token in hand.`,
     ].filter(Boolean), deck],
     ["What each hint touches", touches],
   ];
