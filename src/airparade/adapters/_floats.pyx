@@ -7,7 +7,7 @@ from libc.string cimport memcpy, memset
 
 from airparade._objects.arrays cimport data_of, written_array
 from airparade._objects.ruleset cimport Ruleset
-from airparade.engine.bits cimport u8, u64, unpack_word
+from airparade.engine.bits cimport prefetch, u8, u64, unpack_word
 from airparade.engine.bitstream cimport STREAM_BYTES
 from airparade.engine.kernels.table cimport kernels_of
 from airparade.engine.parade.position cimport Parade, code_at, score, settle_deck
@@ -67,9 +67,12 @@ cdef inline void with_v0(const Rules* rules, Sections at, const u8* bits, const 
     cdef size_t size = rules.observation_size
     cdef size_t slot_width = rules.identities + rules.suits + rules.ranks
     cdef size_t index, slot
+    # The next row is asked for in parts, between the divisions.
+    cdef size_t ahead = size * sizeof(float) // (rules.players * rules.hand_size)
     for index in range(size):
         out[index] = bits[index]
     for slot in range(<size_t>(rules.players * rules.hand_size)):
+        prefetch(<size_t>(out + size) + slot * ahead, ahead)
         index = at.knowledge + slot * slot_width
         weigh_slot(rules.identities, bits + index, counts, out + index)
 

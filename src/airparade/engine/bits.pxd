@@ -17,6 +17,8 @@ cdef extern from "airparade_bits.h" nogil:
     int lowest_index "ap_lowest_index"(u64 set)
     int select "ap_select"(u64 set, u64 n)
     bint unlikely "ap_unlikely"(bint condition)
+    const size_t CACHE_LINE "AP_CACHE_LINE"
+    void prefetch "ap_prefetch"(size_t address, size_t bytes)
     u64 multiply_wide "ap_multiply_wide"(u64 a, u64 b, u64* low)
     void pick_bytes "ap_pick_bytes"(const u8* source, u64 picked, u8* out)
     void unpack_bits "ap_unpack_bits"(const u8* bits, size_t count, u8* out)

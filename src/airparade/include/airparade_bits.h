@@ -24,6 +24,15 @@
 #define ap_lowest_index(x) __builtin_ctzll(x)
 #define ap_unlikely(x) __builtin_expect(!!(x), 0)
 
+#define AP_CACHE_LINE 64
+/* Intel's processors wait for each line that a long run of stores meets, unless it was asked for. */
+#define AP_WRITE_AHEAD 2048
+
+/* Ask for the cache lines of `bytes` bytes, which need not exist. */
+static inline void ap_prefetch(uintptr_t address, size_t bytes) {
+    for (size_t at = 0; at < bytes; at += AP_CACHE_LINE) __builtin_prefetch((const void *)(address + at));
+}
+
 /* The high word of a * b; the low word goes to *low. */
 static inline uint64_t ap_multiply_wide(uint64_t a, uint64_t b, uint64_t *low) {
 #if defined(__x86_64__) && !defined(__clang__)
@@ -119,6 +128,7 @@ static inline void ap_unpack_bits(const uint8_t *bits, size_t count, uint8_t *ou
     uint64_t word;
     for (; count >= 64; count -= 64, bits += 8, out += 64) {
         memcpy(&word, bits, 8);
+        ap_prefetch((uintptr_t)out + AP_WRITE_AHEAD, AP_CACHE_LINE);
         _mm512_storeu_si512(out, _mm512_maskz_mov_epi8(word, ones));
     }
     memcpy(&word, bits, 8);
@@ -129,6 +139,8 @@ static inline void ap_unpack_bits(const uint8_t *bits, size_t count, uint8_t *ou
 #pragma GCC unroll 4
     for (block = 0; block < count / AP_BLOCK; block++) {
         memcpy(&word, bits + block * (AP_BLOCK / 8), 4);
+        if (block * AP_BLOCK % AP_CACHE_LINE == 0)
+            ap_prefetch((uintptr_t)out + block * AP_BLOCK + AP_WRITE_AHEAD, AP_CACHE_LINE);
         ap_unpack_block(word, out + block * AP_BLOCK);
     }
     if (count >= AP_BLOCK)

@@ -4,7 +4,7 @@
 from libc.stdint cimport int8_t, int32_t, int64_t
 from libc.string cimport memcpy, memset
 
-from airparade.engine.bits cimport lowest_index, pop_lowest, u8, u64, unpack_bits
+from airparade.engine.bits cimport lowest_index, pop_lowest, prefetch, u8, u64, unpack_bits
 from airparade.engine.kernels.batch_table cimport BatchKernels
 from airparade.engine.kernels.draws cimport draw
 from airparade.engine.kernels.table cimport Steps
@@ -16,6 +16,10 @@ from airparade.engine.parade.encode cimport Shape, has_usual_shape, shape_of, us
 from airparade.engine.parade.encode_lanes cimport MOST_BYTES
 from airparade.engine.parade.lanes cimport deal, final_scores
 from airparade.engine.rules cimport MAX_ACTIONS, Rules
+
+
+cdef enum:
+    BEYOND_THE_CACHE = 4096    # games; so many blocks do not stay in a core's own from step to step
 
 
 cdef inline size_t games_from(const Steps* steps, size_t first) noexcept nogil:
@@ -164,6 +168,16 @@ cdef inline void write_rows(const Lanes* columns, size_t length, u8* out) noexce
     scatter_from(columns, squares * LANES, length, out)
 
 
+cdef inline void prefetch_block(const Rules* rules, const Block* block) noexcept nogil:
+    """The parts that a step reads."""
+    cdef int seat
+    for seat in range(rules.players):
+        prefetch(<size_t>block.games.codes[seat], rules.hand_size * sizeof(Lanes))
+        prefetch(<size_t>block.known[seat], sizeof(block.known[0]))
+    prefetch(<size_t>block.games.decks, sizeof(block.games.decks))
+    prefetch(<size_t>block.discards, sizeof(block.discards) + sizeof(block.counters))
+
+
 cdef inline void observe(const Rules* rules, void* room, const Steps* steps,
                          size_t first) noexcept nogil:
     cdef Block* block = <Block*>room
@@ -177,6 +191,8 @@ cdef inline void observe(const Rules* rules, void* room, const Steps* steps,
     cdef size_t width = rules.observation_size
     cdef size_t length = (width + 7) >> 3
     cdef size_t lane
+    if steps.size >= BEYOND_THE_CACHE and steps.packed:
+        prefetch(<size_t>steps.observations + first * length, count * length)
     if is_usual(rules):
         find_allowed(rules, usual_shape(2, 5), block)
         encode(rules, usual_shape(2, 5), block, columns)
@@ -185,6 +201,9 @@ cdef inline void observe(const Rules* rules, void* room, const Steps* steps,
         encode(rules, shape_of(rules), block, columns)
     for lane in range(count):
         players[lane] = bytes_of(&movers)[lane]
+
+    if steps.size >= BEYOND_THE_CACHE and first + count < steps.size:
+        prefetch_block(rules, block + 1)
 
     cdef u8* out = steps.masks + first * actions
     scatter_from(block.allowed, 0, actions, out if is_full else &rows[0])

@@ -5,7 +5,8 @@ from libc.stdint cimport int32_t
 from libc.string cimport memcpy, memset
 
 from airparade.engine.bits cimport (
-    bytes_below, gather_bytes, pop_lowest, popcount, u8, u64, unpack_bits, unpack_word,
+    CACHE_LINE, bytes_below, gather_bytes, pop_lowest, popcount, prefetch, u8, u64, unpack_bits,
+    unpack_word,
 )
 from airparade.engine.bitstream cimport STREAM_BYTES
 from airparade.engine.games cimport (
@@ -22,16 +23,9 @@ from airparade.engine.rules cimport Rules
 from airparade.engine.sets cimport ActionMask
 
 
-cdef extern from * nogil:
-    """#define ap_prefetch(address) __builtin_prefetch((const void *)(address))"""
-    void prefetch "ap_prefetch"(size_t address)
-
-
 cdef inline void prefetch_position(const Parade* pos) noexcept nogil:
     """The observations push the next block's positions out of the cache."""
-    cdef size_t line
-    for line in range(4):
-        prefetch(<size_t>pos + 64 * line)
+    prefetch(<size_t>pos, 4 * CACHE_LINE)
 
 
 cdef inline void play_random_games(const Rules* rules, Position* scratch, Run* run,
