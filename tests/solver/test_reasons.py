@@ -40,6 +40,17 @@ def test_a_head_start_proves_what_no_count_does():
     assert "every token is in hand" in best.reason
 
 
+@pytest.mark.parametrize("seed", [195, 203, 301, 671, 1296])
+def test_a_deal_with_a_card_too_deep_is_settled(seed):
+    assert ap.solve(HANABI.new(seed), seconds=60).proven
+
+
+def test_a_shared_hand_shows_that_room_is_lacking():
+    best = ap.solve(HANABI.new(ap.game_seed(1, 198)), seconds=60)
+    assert (best.score, best.proven) == (24, True)
+    assert "one big hand" in best.reason
+
+
 def test_pace_and_efficiency():
     state = HANABI.new(deck="R1 R1 G5 B2 B3  Y1 G1 W2 W3 B1")
     assert (state.pace, state.efficiency) == (17, None)

@@ -1,15 +1,18 @@
 import itertools
+import math
 from collections import Counter
 
 import pytest
 from hypothesis import assume, given, strategies as st
 
 import airparade as ap
+from airparade.solver._parade import Solver
 from support import every_game, finished, halfway
 from support.twins import (
     mid_games,
     own_variants,
     parade_settings,
+    seeds,
     tower_settings,
     unusual_settings,
 )
@@ -54,6 +57,43 @@ def test_variants_match_brute_force(twins):
     assume(state.deck_size + sum(map(len, state.hands)) <= 8)
     best = checked(state)
     assert best.proven and best.score == brute_force(model, {})
+
+
+def final_piles(state, seen):
+    """The heights of the piles at the end of each way of playing on. One hint stands for all."""
+    key = state.key(knowledge=False)
+    if state.done or key in seen:
+        return {state.piles} if state.done else set()
+    seen.add(key)
+    legal = state.legal_actions()
+    with_cards = sum(action < 2 * state.game.hand_size for action in legal)
+    found = set()
+    for action in legal[: with_cards + 1]:
+        state.apply(action)
+        found |= final_piles(state, seen)
+        state.undo()
+    return found
+
+
+@given(st.integers(2, 3), st.integers(1, 2), st.integers(1, 2), seeds)
+def test_no_bound_refutes_what_brute_force_reaches(players, hand_size, hints, seed):
+    options = {"players": players, "hand_size": hand_size, "hints": hints}
+    state = ap.load("hanabi", suits=1, booms=2, **options).new(seed)
+    for heights in final_piles(state, set()):
+        assert not Solver(state, math.inf).a_bound_refutes(heights)
+
+
+@pytest.mark.parametrize(("players", "hand_size"), [(2, 2), (2, 3), (3, 2), (4, 1)])
+def test_in_crowded_games_the_bounds_refute_much_but_no_score_that_is_reached(players, hand_size):
+    game = ap.load("hanabi", players=players, hand_size=hand_size, suits=3, hints=3)
+    refuted = 0
+    for seed in range(100):
+        state = game.new(seed)
+        end = state.clone()
+        end.apply_all(ap.solve(state, 0.05).actions)
+        assert not Solver(state, math.inf).a_bound_refutes(end.piles)
+        refuted += Solver(state, math.inf).a_bound_refutes([5, 5, 5])
+    assert refuted > 1
 
 
 def tower_brute_force(state, known):

@@ -65,8 +65,8 @@ def _solve_parade(start: State, deadline: float) -> Solution:
     best = Solution(score, actions, score == bound, bound)
     if bound == start.game.max_score:
         return best
-    if solver.head_start is not None or solver.counts_rule_out_perfection():
-        best.reason = why_not_perfect(start, solver.head_start)
+    if solver.head_start is not None or solver.lacks_room or solver.counts_rule_out_perfection():
+        best.reason = why_not_perfect(start, solver.head_start, solver.lacks_room)
     return best
 
 

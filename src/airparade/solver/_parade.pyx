@@ -6,19 +6,21 @@ hard one. Failures are remembered by 56-bit keys, so a proof is as good as that 
 
 cimport cython
 from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy, memset
 
 from airparade._threads cimport check_stop
-from airparade.engine.bits cimport bit, popcount, scramble, u64
+from airparade.engine.bits cimport bit, popcount, scramble, u8, u64
 from airparade.engine.parade.position cimport Parade, pile, settle_deck
 from airparade.engine.parade.view cimport needed_cards
-from airparade.engine.rules cimport MAX_SUITS, Rules
+from airparade.engine.rules cimport MAX_CODES, MAX_SUITS, Rules
 from airparade.engine.sets cimport CardSet
 from airparade.native cimport load_state, rules_of
 from airparade.solver.descent cimport (
-    EVERY_MOVE, GAVE_UP, REACHED, REFUTED, RELAXED, SENSIBLE, Descent, descend,
+    EVERY_MOVE, GAVE_UP, REACHED, REFUTED, RELAXED, SENSIBLE, Descent, descend, pool_falls_short,
 )
-from airparade.solver.goal cimport complete_goal, find_schedule, within_reach
+from airparade.solver.goal cimport ANY_SEAT, complete_goal, find_schedule, within_reach
 from airparade.solver.head_start cimport from_head_start
+from airparade.solver.pool cimport POOLS_KEPT
 from time import perf_counter
 
 cdef enum Effort:
@@ -39,6 +41,9 @@ cdef class Solver:
     cdef dict open_goals       # by score: the heights of the goals that are not refuted yet
     cdef int score
     cdef bytes actions
+    cdef u8 holders[MAX_CODES]         # of the last head start that reached the goal
+    cdef u64 narrowed_tries
+    cdef readonly bint lacks_room      # whether the pool has refuted a perfect score
     cdef readonly object head_start    # the cards in the deck, if one has refuted a perfect score
 
     def __cinit__(self, state, double deadline):
@@ -50,6 +55,7 @@ cdef class Solver:
         cdef const Rules* rules = rules_of(self.game)
         settle_deck(rules, &self.start)
         self.search.rules = rules
+        memset(self.search.goal.holders, ANY_SEAT, MAX_CODES)
         find_schedule(rules, &self.start, &self.search.schedule)
         cdef CardSet possible = self.start.played | (
             needed_cards(rules, &self.start) & rules.top_copies)
@@ -58,6 +64,7 @@ cdef class Solver:
             self.high[suit] = popcount(possible & rules.cards_of_suits[bit(suit)])
 
     def __dealloc__(self):
+        free(self.search.pools)
         free(self.search.failures)
 
     cdef int set_budget(self, long long budget) except -1:
@@ -97,18 +104,17 @@ cdef class Solver:
                 self.add_goals(0, points, self.open_goals[points])
         return self.open_goals[points]
 
-    cdef int attempt(self, int moves, int skipping_to=0) except -1:
+    cdef int attempt(self, int moves, long long left, int skipping_to=0, u64 salt=0) except -1:
         """A long search goes in short tries, each of which skips what the earlier ones refuted."""
-        cdef long long left = self.budget
         cdef int found = GAVE_UP
         self.search.moves = moves
-        self.search.salt = scramble(self.search.goal.cards << 2 | moves)
+        self.search.salt = scramble(self.search.goal.cards << 2 | moves) ^ salt
         while found == GAVE_UP and left > 0 and perf_counter() < self.deadline:
             self.search.budget = min(left, <long long>LONGEST_TRY)
             left -= self.search.budget
             with nogil:
                 if skipping_to:
-                    found = from_head_start(&self.search, &self.start, skipping_to)
+                    found = from_head_start(&self.search, &self.start, skipping_to, self.holders)
                 else:
                     found = descend(&self.search, &self.start, 0)
             check_stop()
@@ -117,30 +123,63 @@ cdef class Solver:
             self.actions = self.search.path[:self.search.length]
         return found
 
-    cdef bint fails_from_a_head_start(self) except -1:
+    cdef int aim_at_the_head_start(self) except -1:
+        """Look for a real game that hands the late cards to the same seats."""
+        self.narrowed_tries += 1
+        memcpy(self.search.goal.holders, self.holders, MAX_CODES)
+        try:
+            return self.attempt(SENSIBLE, self.budget // 4, 0, scramble(self.narrowed_tries))
+        finally:
+            memset(self.search.goal.holders, ANY_SEAT, MAX_CODES)
+
+    cdef int try_head_starts(self) except -1:
         """The deepest ones are the quickest to search."""
         cdef const Rules* rules = self.search.rules
         cdef int drawn, found
         for drawn in range(rules.card_count, self.start.drawn, -1):
-            found = self.attempt(RELAXED, drawn)
+            found = self.attempt(RELAXED, self.budget, drawn)
             if found == REFUTED and self.search.goal.score == rules.max_score:
                 self.head_start = rules.card_count - drawn
             if found != REACHED:
-                return found == REFUTED
-        return False
+                return found
+            if self.aim_at_the_head_start() == REACHED:
+                return REACHED
+        return GAVE_UP
 
-    cdef int try_goal(self, list heights) except -1:
+    cdef bint pool_refutes(self) except -1:
+        """From now on the searches use that bound too. The easy deals never need its memory."""
+        if self.search.pools == NULL:
+            self.search.pools = <u64*>calloc(POOLS_KEPT, sizeof(u64))
+            if self.search.pools == NULL:
+                raise MemoryError
+        return pool_falls_short(&self.search, &self.start)
+
+    cdef int try_bounds(self) except -1:
+        if self.pool_refutes():
+            self.lacks_room |= self.search.goal.score == self.search.rules.max_score
+            return REFUTED
+        cdef int found = self.try_head_starts()
+        if found == GAVE_UP and self.attempt(RELAXED, self.budget) == REFUTED:
+            return REFUTED
+        return found
+
+    cdef int set_goal(self, list heights) except -1:
         for suit, height in enumerate(heights):
             self.search.goal.heights[suit] = height
         complete_goal(self.search.rules, &self.search.goal)
-        cdef int sensible = self.attempt(SENSIBLE)
+        return 0
+
+    cdef int try_goal(self, list heights) except -1:
+        self.set_goal(heights)
+        cdef int sensible = self.attempt(SENSIBLE, self.budget)
         if sensible == REACHED:
             return REACHED
         # Where hands may shrink or the deck be played, being rid of junk is not always a gain.
         cdef bint can_relax = not (self.search.rules.all_or_nothing or self.search.rules.deck_plays)
-        if can_relax and (self.fails_from_a_head_start() or self.attempt(RELAXED) == REFUTED):
-            return REFUTED
-        return self.attempt(EVERY_MOVE) if sensible == REFUTED else GAVE_UP
+        cdef int found = self.try_bounds() if can_relax else GAVE_UP
+        if found == GAVE_UP and sensible == REFUTED:
+            return self.attempt(EVERY_MOVE, self.budget)
+        return found
 
     cdef int upper_bound(self) except -1:
         cdef int points = self.search.rules.max_score
@@ -170,6 +209,20 @@ cdef class Solver:
         goals = []
         self.add_goals(0, self.search.rules.max_score, goals)
         return not goals
+
+    def a_bound_refutes(self, heights):
+        """For tests of soundness, since a search that finds a way never asks the bounds."""
+        if len(heights) != self.search.rules.suits or not all(
+                self.low[suit] <= it <= self.high[suit] for suit, it in enumerate(heights)):
+            raise ValueError("these heights are no goal")
+        self.set_goal(list(heights))
+        self.set_budget(4 * FIRST_BUDGET)
+        if self.pool_refutes():
+            return True
+        for drawn in range(self.start.drawn + 1, self.search.rules.card_count + 1):
+            if self.attempt(RELAXED, self.budget, drawn) == REFUTED:
+                return True
+        return False
 
     def improve(self, int score, actions):
         """The best (score, actions, upper bound), given some way to finish the game."""

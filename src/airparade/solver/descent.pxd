@@ -10,6 +10,7 @@ from airparade.engine.parade.view cimport all_copies
 from airparade.engine.rules cimport HINT_RANK, Rules
 from airparade.engine.sets cimport ActionMask, CardSet
 from airparade.solver.goal cimport NOT_IN_DECK, Goal, Schedule, within_reach
+from airparade.solver.pool cimport pool_of, pool_reaches
 
 
 cdef enum Limits:
@@ -37,6 +38,7 @@ cdef struct Descent:
     long long budget
     u64* failures      # the key's high bits, and in the low byte the hint tokens it failed with
     u64 last_failure
+    u64* pools         # what `pool_reaches` keeps; NULL while that bound is not in use
     u8 path[LONGEST_GAME]
     int length, score
 
@@ -57,6 +59,23 @@ cdef inline u64 position_key(const Descent* search, const Parade* pos,
             code = code_at(pos, seat, slot)
             hands += scramble(seat << 8 | code * ((rules.copies[code] & wanted) != 0)) * (code != 0)
     return scramble(hash_word(hash_word(search.salt, key), pos.played) ^ hands)
+
+
+cdef inline bint has_failed(const Descent* search, u64 key, int hints) noexcept nogil:
+    """With as many hint tokens, or more."""
+    cdef u64 failure = search.failures[(key >> 8) & search.last_failure]
+    return failure >> 8 == key >> 8 and <u8>failure >= hints
+
+
+cdef inline void note_failure(Descent* search, u64 key, int hints) noexcept nogil:
+    search.failures[(key >> 8) & search.last_failure] = key & ~low_bits(8) | hints
+
+
+cdef inline bint pool_falls_short(const Descent* search, const Parade* pos) noexcept nogil:
+    if search.pools == NULL:
+        return False
+    return not pool_reaches(search.rules, &search.schedule,
+                            pool_of(search.rules, &search.goal, pos), search.pools)
 
 
 cdef inline int spare_rating(const Descent* search, const Parade* pos, int slot) noexcept nogil:
@@ -161,8 +180,7 @@ cdef inline int descend(Descent* search, const Parade* pos, int depth) noexcept 
     if search.budget < 0:
         return GAVE_UP
     cdef u64 key = position_key(search, pos, wanted)
-    cdef u64* failure = &search.failures[(key >> 8) & search.last_failure]
-    if failure[0] >> 8 == key >> 8 and <u8>failure[0] >= pos.hints:
+    if has_failed(search, key, pos.hints) or pool_falls_short(search, pos):
         return REFUTED
     if not within_reach(rules, &search.schedule, &search.goal, pos):
         return REFUTED
@@ -179,5 +197,5 @@ cdef inline int descend(Descent* search, const Parade* pos, int depth) noexcept 
         found = descend(search, &after, depth + 1)
         if found != REFUTED:
             return found
-    failure[0] = key & ~low_bits(8) | pos.hints
+    note_failure(search, key, pos.hints)
     return REFUTED

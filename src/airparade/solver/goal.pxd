@@ -13,17 +13,23 @@ from airparade.engine.sets cimport CardSet
 cdef enum Draw:
     NOT_IN_DECK = 255
 
+cdef enum Seats:
+    ANY_SEAT = 255
+
 
 # Draws are numbered by the value of `drawn` after them, so 0 is "already out".
 cdef struct Schedule:
     u8 next_draw[61][64]   # [drawn, code]
     u8 last_draw[MAX_CODES]
+    u64 to_come[61]        # by drawn: a bit for each code that is still in the deck
+    const u8* deck
 
 
 cdef struct Goal:
     int heights[MAX_SUITS]
     int score
     CardSet cards
+    u8 holders[MAX_CODES]  # the seats in whose hands a card counts; a narrower goal is found sooner
 
 
 cdef inline void find_schedule(const Rules* rules, const Parade* pos,
@@ -31,7 +37,10 @@ cdef inline void find_schedule(const Rules* rules, const Parade* pos,
     cdef int at
     memset(schedule.next_draw[rules.card_count], NOT_IN_DECK, 64)
     memset(schedule.last_draw, 0, 64)
+    schedule.to_come[rules.card_count] = 0
+    schedule.deck = pos.deck
     for at in range(rules.card_count - 1, pos.drawn - 1, -1):
+        schedule.to_come[at] = schedule.to_come[at + 1] | bit(pos.deck[at])
         schedule.next_draw[at] = schedule.next_draw[at + 1]
         schedule.next_draw[at][pos.deck[at]] = at + 1
         schedule.last_draw[pos.deck[at]] = max(schedule.last_draw[pos.deck[at]], at + 1)
@@ -69,6 +78,7 @@ cdef inline bint within_reach(const Rules* rules, const Schedule* schedule, cons
         for rank in range(pile(rules, pos, suit) + 1, goal.heights[suit] + 1):
             code = (suit + 1) << 3 | rank
             last = max(schedule.last_draw[code], pos.drawn)
+            holders[code] &= goal.holders[code]
             if not holders[code]:
                 ready = max(ready, schedule.next_draw[pos.drawn][code])
             if ready == NOT_IN_DECK:

@@ -17,14 +17,19 @@ class _Needed(NamedTuple):
     ready: int  # the draw that brings it and all below it out
 
 
-def why_not_perfect(state: State, head_start: int | None) -> str:
-    """Call it once a bound has ruled that out: a head start with so many cards left, or a count."""
+def why_not_perfect(state: State, head_start: int | None, lacks_room: bool) -> str:
+    """Call it once a count, the pool, or a head start with so many cards left has ruled that out."""
     needed = _needed_cards(state)
     if isinstance(needed, str):
         return needed
     reason = _too_deep(state, needed) or _no_room(state, needed)
     if reason is not None:
         return reason
+    if lacks_room:
+        return (
+            "Even if the players shared one big hand, it would fill up with needed cards, and "
+            "whichever were let go would come again too late."
+        )
     if head_start is None:
         return "One hand holds more of the last cards than its player has turns left to play."
     moment = f"with {head_start} left in the deck" if head_start else "once the deck is empty"
