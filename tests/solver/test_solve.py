@@ -3,7 +3,7 @@ import math
 from collections import Counter
 
 import pytest
-from hypothesis import assume, given, strategies as st
+from hypothesis import assume, example, given, strategies as st
 
 import airparade as ap
 from airparade.solver._parade import Solver
@@ -76,6 +76,7 @@ def final_piles(state, seen):
 
 
 @given(st.integers(2, 3), st.integers(1, 2), st.integers(1, 2), seeds)
+@example(3, 2, 1, 624)
 def test_no_bound_refutes_what_brute_force_reaches(players, hand_size, hints, seed):
     options = {"players": players, "hand_size": hand_size, "hints": hints}
     state = ap.load("hanabi", suits=1, booms=2, **options).new(seed)

@@ -116,7 +116,10 @@ cdef inline int list_moves(const Descent* search, const Parade* pos, CardSet wan
     cdef u64 tried = 0
     cdef int slot, code, rating
     cdef int count = 0
-    cdef int slots = hand_length(pos, pos.turn.player)
+    # A head start's junk has no suit, so hints would make its slots look empty.
+    cdef int slots = rules.hand_size
+    if search.moves != RELAXED:
+        slots = hand_length(pos, pos.turn.player)
     for slot in range(slots):
         has_junk |= not rules.copies[code_at(pos, pos.turn.player, slot)] & wanted
     for slot in range(slots):

@@ -18,7 +18,7 @@ class _Needed(NamedTuple):
 
 
 def why_not_perfect(state: State, head_start: int | None, lacks_room: bool) -> str:
-    """Call it once a count, the pool, or a head start with so many cards left has ruled that out."""
+    """Call it once a count, the pool or a head start with so many cards left rules that out."""
     needed = _needed_cards(state)
     if isinstance(needed, str):
         return needed
