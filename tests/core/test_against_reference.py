@@ -9,10 +9,12 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 import airparade as ap
 from airparade import reference
+from airparade.reference import deduction
 from support.twins import (
     any_settings,
     assert_same,
     lively_action,
+    mid_games,
     new_twins,
     parade_settings,
     seeds,
@@ -152,6 +154,13 @@ def test_whole_games_agree_forwards_and_backwards(setting, seed):
     while earlier:
         state.undo()
         assert state == earlier.pop() and state._is_ok()
+
+
+@given(mid_games(parade_settings() | unusual_settings()))
+def test_pace_and_efficiency_agree(twins):
+    state, model = twins
+    assert state.pace == state.view().pace == deduction.pace(model)
+    assert state.efficiency == deduction.efficiency(model)
 
 
 @pytest.mark.parametrize("name", ["air-parade", "hanabi", "hanab-live"])

@@ -91,6 +91,25 @@ def is_last_copy(game: Parade, card: str) -> bool:
     return not is_useless(game, card) and game.discards.count(card) == game.copies(card) - 1
 
 
+def pace(game: Parade) -> int | None:
+    if game.done or not game.deck:
+        return None
+    return sum(game.piles.values()) + len(game.deck) + game.options.players - _attainable(game)
+
+
+def efficiency(game: Parade) -> float | None:
+    """With every card known."""
+    if not game.tokens_lost:
+        return None
+    touched = [held.card for hand in game.hands for held in hand if held.touched_by]
+    gotten = sum(game.piles.values()) + sum(not is_useless(game, card) for card in touched)
+    return min(gotten, _attainable(game)) / game.tokens_lost
+
+
+def _attainable(game: Parade) -> int:
+    return sum(game.is_played(card) or not is_useless(game, card) for card in game.identities)
+
+
 def best_score(game: Parade) -> int:
     if game.done:
         return game.score

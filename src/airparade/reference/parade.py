@@ -91,6 +91,7 @@ class Parade:
         self.discards: list[str] = []
         self.hints: float = rules.hints
         self.booms = rules.booms
+        self.tokens_lost: float = 0  # spent on hints, or missed
         self.last_hint = ""
         self.had_last_turn: set[int] = set()
         self.last_move: dict[str, Any] = {}
@@ -152,17 +153,24 @@ class Parade:
     def is_playable(self, card: str) -> bool:
         return self.pile_of(card[0]).index(card) == self.piles[card[0]]
 
+    @property
+    def token_won(self) -> float:
+        return 0.5 if self.table.clue_starved else 1
+
     def regain_hint(self) -> None:
-        self.hints = min(self.hints + (0.5 if self.table.clue_starved else 1), self.options.hints)
+        self.hints = min(self.hints + self.token_won, self.options.hints)
 
     def play(self, card: str) -> None:
         if self.is_playable(card):
             self.piles[card[0]] += 1
             if card == self.pile_of(card[0])[-1] and self.options.suit_returns_hint:
+                if self.hints == self.options.hints:
+                    self.tokens_lost += self.token_won
                 self.regain_hint()
         else:
             self.discards.append(card)
             self.booms -= 1
+            self.tokens_lost += self.token_won
 
     @staticmethod
     def cycle(hand: list[Held]) -> None:
@@ -183,6 +191,7 @@ class Parade:
         self.last_move = {"player": self.player, "kind": kind}
         if kind == "hint":
             self.hints -= 1
+            self.tokens_lost += 1
             hand = self.hands[self.seat_ahead(number)]
             for held in hand:
                 held.told.append((about, self.touched[about]))
