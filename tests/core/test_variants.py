@@ -5,6 +5,7 @@ import pytest
 
 import airparade as ap
 from airparade import reference
+from airparade.games.parade.looks import looks_of
 from airparade.reference import deduction
 from support import DATA, finished
 from support.samples import variant_samples
@@ -174,3 +175,9 @@ def test_a_variant_s_json_deals_the_same_cards_with_its_keys_sorted():
     own = ap.Variant("Sunset", ["red", "dusk", "blue"], rank_hints={"low": "1, 2", "high": "5"})
     resorted = json.dumps(json.loads(own.to_json()), sort_keys=True)
     assert ap.load("hanabi", variant=resorted).new(1) == ap.load("hanabi", variant=own).new(1)
+
+
+def test_a_drawn_suit_is_marked_with_the_start_of_its_name():
+    own = ap.Variant("Dusk", ["red", "pink", "dark pink", "dark prism", "muddy rainbow"])
+    looks = looks_of(ap.load("hanabi", variant=own)._notation.deck)
+    assert [it["--symbol"] for it in looks.values()] == ["'Pi'", "'DPi'", "'DPr'", "'MR'"]

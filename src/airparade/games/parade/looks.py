@@ -2,6 +2,7 @@
 
 import colorsys
 import zlib
+from collections.abc import Iterable
 
 from airparade.games.parade.deck import Deck
 from airparade.games.parade.variant import SUIT_NAMES
@@ -20,6 +21,7 @@ _COLOURS: dict[str, Colour] = {
     "orange": (0.07, 0.48, 0.92),
 }
 _NO_COLOUR = (0.6, 0.5, 0.06)
+_LONGEST_ABBREVIATION = 3  # letters of a name's last word
 
 
 def _colour_of(hint: str) -> Colour:
@@ -31,11 +33,25 @@ def _css(hue: float, lightness: float, saturation: float) -> str:
     return "#" + "".join(f"{round(255 * part):02x}" for part in parts)
 
 
+def _abbreviation(name: str, names: Iterable[str]) -> str:
+    """Pi for pink, DR for dark rainbow, and DPi for dark pink beside dark prism."""
+    *first_words, last_word = name.title().split()
+    initials = "".join(word[0] for word in first_words)
+    others = [other.title().split() for other in names if other != name]
+    rivals = [words[-1] for words in others if "".join(it[0] for it in words[:-1]) == initials]
+    length = 1 if first_words else 2
+    while length < _LONGEST_ABBREVIATION and any(
+        it.startswith(last_word[:length]) for it in rivals
+    ):
+        length += 1
+    return initials + last_word[:length]
+
+
 def looks_of(deck: Deck) -> dict[str, dict[str, str]]:
     """By letter, the CSS variables of each suit that the style sheet does not have."""
     looks = {}
     seen: list[list[Colour]] = []
-    for letter in deck.suit_names:
+    for letter, suit in deck.suit_names.items():
         cards = sum(1 << at for at, card in enumerate(deck.cards) if card[0] == letter)
         colours = [_colour_of(name) for name, of in deck.suit_hints.items() if of & cards]
         colours = colours or [_NO_COLOUR]
@@ -46,6 +62,7 @@ def looks_of(deck: Deck) -> dict[str, dict[str, str]]:
             looks[letter] = {
                 "--suit": f"linear-gradient(160deg,{','.join(stops * (1 + (len(stops) == 1)))})",
                 "--light": _css(colours[0][0], 0.8, colours[0][2] * (len(colours) == 1)),
-                "--symbol": f"'{letter}'",
+                "--symbol": f"'{_abbreviation(suit, deck.suit_names.values())}'",
+                "--symbol-size": "0.8em",
             }
     return looks
