@@ -5,7 +5,7 @@ import json
 import pytest
 
 import airparade as ap
-from airparade.web.replays import thoughts
+from airparade.web.analysis import Analysis
 from support import REAL_GAMES
 
 HANABI = ap.load("hanabi")
@@ -63,7 +63,7 @@ def test_tower_is_reviewed_too():
 def test_the_page_takes_no_person_for_a_bot():
     record = ap.read_record(REAL_GAMES / "3p-32.json")
     view = record.replay(12).view()
-    shown = thoughts(record, 12, {})
+    shown = Analysis(record).thoughts(12, "", {})
     assert [slot[0][1] for slot in shown["cards"]] == view.marginals().max(axis=1).tolist()
     assert (shown["reads_partners"], shown["stand_in"]) == (False, "companion")
 

@@ -96,6 +96,25 @@ def test_a_user_s_bot_can_be_watched_with_its_beliefs_and_values():
         assert len(thoughts["cards"]) == 5
 
 
+def test_verdicts_come_move_by_move_and_by_the_chosen_conventions():
+    state = ap.load("hanabi").new(deck="R1 G1 B1 Y2 Y3  R5 G2 B2 W2 W3")
+    state.apply_all(["hint +1 5", "hint +1 1", "play 0", "discard 0", "play 0"])
+    record = ap.Record(state, abandoned=True)
+    with TestClient(create_app(), base_url="http://localhost") as client:
+        url = f"/api/records/{client.post('/api/records', content=record.to_json()).json()['id']}"
+        offered = client.get(url).json()["conventions"]
+        assert offered[0] == "none" and "expert" in offered and "search" not in offered
+        whole = client.get(f"{url}/verdicts").json()["moves"]
+        assert client.get(f"{url}/verdicts?moves=2").json()["moves"] == whole[:2]
+        assert [it["loss"] for it in whole] == [it.loss for it in ap.review(record)]
+        by_tips = client.get(f"{url}/verdicts?conventions=tips").json()["moves"]
+        expected = ap.review(record, conventions="tips")
+        assert [it["loss"] for it in by_tips] == [it.loss for it in expected]
+        assert client.get(f"{url}/thoughts?turn=2&conventions=tips").json()["reads_partners"]
+        refused = client.get(f"{url}/verdicts?conventions=mine.py:policy")
+        assert refused.status_code == 400 and "choose" in refused.json()["error"]
+
+
 def test_a_repeated_or_stale_request_makes_no_second_move(address):
     with httpx.Client(base_url=address, trust_env=False) as client:
         url, _ = start(client, preset="hanabi", players=3, seed=1)

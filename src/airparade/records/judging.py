@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
 import numpy as np
@@ -24,6 +25,7 @@ from airparade.records.review import best_by_turn
 if TYPE_CHECKING:
     from airparade._core import Game, State
     from airparade.policy.seats import Policies
+    from airparade.solver import Solution
 
 LEAST_MISTAKE = 0.25  # points
 ERRORS_IN_A_MISTAKE = 3  # a game has many moves, so two would often be met by chance
@@ -33,6 +35,7 @@ _USUAL_WORLDS = {"parade": 1000, "tower": 100}
 _SHARE_FOR_CHOOSING = 8  # all moves meet only so small a part as many worlds as the last two
 _BELIEF_HANDS = 10_000
 _FLOOR = 0.01
+_shared_bot = functools.cache(bot)
 
 
 class MoveReview(NamedTuple):
@@ -107,16 +110,22 @@ def review(
     whole_number("the moves of a reviewed game", len(record), 0, MAX_MOVES)
     judge = Judge(record.game, conventions or bots_of(record), worlds)
     best = best_by_turn(record, real_number("seconds", seconds, 0, math.inf))
-    return Review(record, list(judge.moves(record, [it.score for it in best])))
+    return Review(record, [judge.move(record, turn, best) for turn in range(len(record))])
+
+
+def is_built_in(name: str, game: Game) -> bool:
+    """Whether a compiled, built-in bot of this name plays the game. A record never chooses code."""
+    if name not in BOTS:
+        return False
+    player = _shared_bot(name)
+    return isinstance(player, Bot) and player.plays(game)
 
 
 def bots_of(record: Record) -> list[str] | None:
-    """None unless a compiled, built-in bot has played every seat. A record never chooses code."""
-    names = list(record.bots or ())
-    if not names or not set(names) <= set(BOTS):
-        return None
-    players = map(bot, names)
-    return names if all(isinstance(it, Bot) and it.plays(record.game) for it in players) else None
+    """None unless a built-in bot has played every seat."""
+    if record.bots and all(is_built_in(name, record.game) for name in record.bots):
+        return list(record.bots)
+    return None
 
 
 class _Gain(NamedTuple):
@@ -140,20 +149,20 @@ class Judge:
             else whole_number("worlds", worlds, _SHARE_FOR_CHOOSING, MAX_WORLDS)
         )
 
-    def moves(self, record: Record, best: list[int]) -> Iterator[MoveReview]:
-        for turn, action in enumerate(record.actions):
-            raise_if_stopped()
-            state = record.replay(turn)
-            gain = self._best_gain(state, action, Rng(turn))
-            hindsight = best[turn] - best[turn + 1]
-            verdict = "unlucky" if hindsight else "fine"
-            better = None
-            # People's conventions are unknown, so a move that did no harm is not held against them.
-            if gain.is_clear and (hindsight or self.conventions is not None):
-                verdict = "mistake"
-                better = gain.action
-            loss = max(gain.points, 0.0)
-            yield MoveReview(state.player, action, loss, gain.stderr, hindsight, better, verdict)
+    def move(self, record: Record, turn: int, best: Sequence[Solution]) -> MoveReview:
+        raise_if_stopped()
+        state = record.replay(turn)
+        action = record.actions[turn]
+        gain = self._best_gain(state, action, Rng(turn))
+        hindsight = best[turn].score - best[turn + 1].score
+        verdict = "unlucky" if hindsight else "fine"
+        better = None
+        # People's conventions are unknown, so a move that did no harm is not held against them.
+        if gain.is_clear and (hindsight or self.conventions is not None):
+            verdict = "mistake"
+            better = gain.action
+        loss = max(gain.points, 0.0)
+        return MoveReview(state.player, action, loss, gain.stderr, hindsight, better, verdict)
 
     def _best_gain(self, state: State, made: int, rng: Rng) -> _Gain:
         """The rival is chosen in other worlds than it is measured in, or its luck would count."""

@@ -21,6 +21,7 @@ from airparade._threads import Stop, Stopped
 from airparade.games.drawing.scene import Data
 from airparade.records._fields import field
 from airparade.web import replays
+from airparade.web.analysis import Analysis
 from airparade.web.failures import blaming_the_bot
 from airparade.web.guard import Guard, read_body
 from airparade.web.rooms import MAX_KEPT, Choices, Room, Shelf
@@ -154,7 +155,7 @@ class Tables:
         return Response(seating.record().to_json() + "\n", 200, headers, "application/json")
 
     def _shelved(self, upload: replays.Upload) -> Response:
-        counts = {"games": len(upload.records), "skipped": upload.skipped}
+        counts = {"games": len(upload.games), "skipped": upload.skipped}
         return _reply(
             {"id": self.uploads.add(upload), **counts, "complaints": upload.complaints}, 201
         )
@@ -170,30 +171,38 @@ class Tables:
             await _think(request, replays.watched, *choices, limiter=self.searches)
         )
 
-    def _record(self, request: Request) -> tuple[ap.Record, int, Data]:
+    def _analysis(self, request: Request) -> tuple[Analysis, Data]:
+        """The game that is asked about, and its place in its file."""
         upload = self.uploads.get(request.path_params["id"])
-        number = upload and _number(request, "game", min(upload.records))
-        if upload is None or not isinstance(number, int) or number not in upload.records:
+        number = upload and _number(request, "game", min(upload.games))
+        if upload is None or not isinstance(number, int) or number not in upload.games:
             raise HTTPException(404, "this record is no longer kept; open it again")
-        place: Data = {"game": number, "games": len(upload.records), "numbers": [*upload.records]}
+        place: Data = {"game": number, "games": len(upload.games), "numbers": [*upload.games]}
         place["failure"] = upload.failure
-        return upload.records[number], _number(request, "turn", 0) or 0, place
+        return upload.games[number], place
 
     async def record(self, request: Request) -> Response:
-        (record, turn, place), seat = self._record(request), _number(request, "seat", None)
-        return _reply(await _think(request, replays.record_scene, record, turn, seat) | place)
+        analysis, place = self._analysis(request)
+        turn = _number(request, "turn", 0)
+        seat = _number(request, "seat", None)
+        scene = await _think(request, replays.record_scene, analysis.record, turn, seat)
+        return _reply(scene | place | {"conventions": analysis.conventions()})
 
     async def best(self, request: Request) -> Response:
-        record, _, _ = self._record(request)
-        return _reply(await _think(request, replays.best_scores, record, limiter=self.searches))
+        analysis, _ = self._analysis(request)
+        return _reply(await _think(request, analysis.best_scores, limiter=self.searches))
 
     async def verdicts(self, request: Request) -> Response:
-        record, _, _ = self._record(request)
-        return _reply(await _think(request, replays.verdicts, record, limiter=self.searches))
+        analysis, _ = self._analysis(request)
+        conventions = request.query_params.get("conventions", "")
+        moves = _number(request, "moves", len(analysis.record))
+        asked = analysis.verdicts, moves, conventions
+        return _reply(await _think(request, *asked, limiter=self.searches))
 
     async def thoughts(self, request: Request) -> Response:
-        record, turn, _ = self._record(request)
-        asked = replays.thoughts, record, turn, self.bots
+        analysis, _ = self._analysis(request)
+        conventions = request.query_params.get("conventions", "")
+        asked = analysis.thoughts, _number(request, "turn", 0), conventions, self.bots
         return _reply(await _think(request, *asked, limiter=self.searches))
 
 

@@ -13,6 +13,7 @@ from airparade.errors import whole_number
 from airparade.games.drawing.scene import Data, move_of, overlays_of, scene_of
 from airparade.policy.defaults import partner_bot
 from airparade.records._fields import field
+from airparade.web.analysis import valued_move
 from airparade.web.defaults import person_seat, served_rollouts
 from airparade.web.seating import Seating
 
@@ -111,7 +112,7 @@ class Room:
             whole_number("rollouts", rollouts, 1, served_rollouts(view.game))
         search = ap.bot("search", blueprint=blueprint, rollouts=rollouts)
         estimates = search.evaluate(view, ap.Rng(view.key()))
-        return [{**move_of(view, found.action), "score": found.score} for found in estimates]
+        return [valued_move(view, found) for found in estimates]
 
 
 def _read_seed(seed: Any) -> int | None:

@@ -16,6 +16,7 @@ import { prepareTravel } from "./travel.js";
 const IDLE = { mode: null, slot: null, target: null, about: null };
 const LONGEST_RETRY = 8000;
 const MOVES_ABOVE = 70; // pixels of the list of moves
+const VERDICTS_AT_ONCE = 4;
 const main = document.querySelector("main");
 const ui = { ...IDLE, history: false, busy: false, thinking: false, running: false, best: null, thoughts: null, verdicts: null };
 let scene, timer, reviewed, weighing, restingKey;
@@ -75,26 +76,39 @@ function show(next) {
   }
 }
 
+const reviewKey = () => ["record", "game", "conventions"].map((name) => place().get(name)).join(" ");
+
+// The verdicts come a few moves at a time, for as long as the page shows the same review.
+async function fillInReview() {
+  const asked = reviewKey();
+  const fill = async (part, rest = "") => {
+    const found = await ask(recordUrl(`/${part}`) + rest);
+    const isWanted = asked === reviewKey();
+    if (isWanted) change({ [part]: found });
+    return isWanted;
+  };
+  change({ best: null, thoughts: null, verdicts: null });
+  let isWanted = await fill("best");
+  for (let moves = 0; isWanted && ui.verdicts?.moves.length !== scene.turns; moves += VERDICTS_AT_ONCE) {
+    isWanted = await fill("verdicts", `&moves=${moves + VERDICTS_AT_ONCE}`);
+  }
+}
+
 // One search at a time: when it is done, the page asks about the turn that it shows by then.
 async function review() {
-  const key = () => `${place().get("record")} ${place().get("game")}`;
-  const asked = key();
   if (ui.running && scene.turn < scene.turns) timer = setTimeout(() => actions.seek({ turn: scene.turn + 1 }), Math.max(botPause(), 100));
   else if (ui.running) change({ running: false });
-  if (reviewed !== asked) {
-    reviewed = asked;
-    change({ best: null, thoughts: null, verdicts: null });
-    for (const part of ["best", "verdicts"]) {
-      ask(recordUrl(`/${part}`)).then((found) => asked === key() && change({ [part]: found }), (failure) => notify(failure.message));
-    }
+  if (reviewed !== reviewKey()) {
+    reviewed = reviewKey();
+    fillInReview().catch((failure) => notify(failure.message));
   }
   if (weighing) return;
   weighing = true;
   while (place().has("record") && scene.turns != null && !scene.done && ui.thoughts?.turn !== Number(place().get("turn"))) {
-    const about = key();
+    const about = reviewKey();
     const thoughts = await ask(recordUrl("/thoughts")).catch(() => null);
     if (!thoughts) break;
-    if (about === key()) change({ thoughts });
+    if (about === reviewKey()) change({ thoughts });
   }
   weighing = false;
 }
@@ -177,6 +191,7 @@ const actions = {
     change({ history: !ui.history });
     main.querySelector(".history")?.scrollIntoView({ block: "nearest" });
   },
+  conventions: () => place().get("conventions"),
   linkTo(turn) {
     const there = place();
     there.set("turn", turn);
@@ -222,7 +237,7 @@ const actions = {
   },
   seek(changes) {
     const next = place();
-    const start = "game" in changes ? { turn: 0, seat: "" } : {};
+    const start = "game" in changes ? { turn: 0, seat: "", conventions: "" } : {};
     for (const [name, value] of Object.entries({ ...start, ...changes })) next.set(name, value);
     history.replaceState(null, "", `#${next}`);
     load();

@@ -40,9 +40,29 @@ function copiesGrid(scene, copies) {
   return element("div", "overlay", rows.map((row) => element("div", `ap-row ${rows.length > 1 ? "" : "ap-wrap"}`, row.map(cell))));
 }
 
-export function percent(chance) {
+function percent(chance) {
   if (chance === 0 || chance === 1) return `${100 * chance}%`;
   return `${Math.min(99.9, Math.max(0.1, 100 * chance)).toFixed(1)}%`;
+}
+
+// For a belief, which may be a sample. Only a certainty reads as 0% or 100%.
+export function wholePercent(chance) {
+  if (chance > 0 && chance < 0.01) return "<1%";
+  if (chance > 0.99 && chance < 1) return ">99%";
+  return `${Math.round(100 * chance)}%`;
+}
+
+// As many decimals as a figure's standard error supports.
+export function decimals(stderr) {
+  if (stderr < 0.05) return 2;
+  return stderr < 0.5 ? 1 : 0;
+}
+
+// A search drops bad moves early, so their scores are the least exact.
+export function expectedScores(moves) {
+  const errors = moves.map((move) => move.stderr).filter((stderr) => stderr > 0);
+  const least = errors.length ? Math.min(...errors) : 0;
+  return moves.map((move) => move.score.toFixed(decimals(Math.max(move.stderr ?? Infinity, least))));
 }
 
 export function showOverlay(scene, seat, slot) {
@@ -82,11 +102,12 @@ export function moveName(scene, { kind, slot, target, about }) {
 }
 
 export function showSuggestions(scene, moves, makeMove) {
+  const scores = expectedScores(moves);
   open(`Suggested: ${moveName(scene, moves[0])}`, [
     element("div", "buttons", button("Make this move", closing(() => makeMove(moves[0])), { classes: "primary" })),
     moves.some((move) => move.score > moves[0].score) && element("p", "quiet",
       "Another move scored a little more in the trials, but too little to tell from luck. This is the move that your partners expect."),
-    table(["Move", "Expected score"], moves.map((move) => [moveName(scene, move), move.score.toFixed(2)])),
+    table(["Move", "Expected score"], moves.map((move, row) => [moveName(scene, move), scores[row]])),
   ]);
   panel.querySelector(".primary").focus();
 }
