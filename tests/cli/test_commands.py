@@ -126,7 +126,7 @@ def test_play_with_typed_moves(cli, tmp_path):
     typed = ["HINT Jen Blue", "history", "undo", "overlay", "overlay sue", "overlay deck", "dance"]
     typed += ["hint you 1", "", "Play 2", f"save {tmp_path / 'game.json'}", "quit"]
     out = cli("play --seed 1", stdin="\n".join(typed).encode()).out
-    for shown in "You hint Jen blue", "% playable", "Sue, slot 3:", "deck: ", "not an action":
+    for shown in "You tell Jen that", "% playable", "Sue, slot 3:", "deck: ", "not an action":
         assert shown in out
     moves = ap.read_record(tmp_path / "game.json").replay().history
     assert [(move.kind, move.slot) for move in moves if move.player == 0] == [("play", 2)]

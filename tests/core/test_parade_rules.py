@@ -124,3 +124,18 @@ def test_the_shuffle_is_unbiased():
     orders = Counter((*state.hands, state.deck) for state in states)
     assert len(orders) == 60
     assert stats.chisquare(list(orders.values())).pvalue > 0.001
+
+
+@pytest.mark.parametrize(
+    ("about", "told"),
+    [
+        ("1", "slots 0, 1 and 3 are 1s"),
+        ("5", "slot 2 is a 5"),
+        ("red", "slots 0 and 2 are red"),
+        ("4", "no card is a 4"),
+    ],
+)
+def test_a_hint_reads_as_a_sentence(about, told):
+    state = ap.load(players=2, hand_size=4).new(deck="G2 G2 G3 G3  R1 B1 R5 Y1", first=0)
+    state.apply_all([f"hint +1 {about}"])
+    assert str(state.history[0]) == f"seat 0 tells seat 1 that {told}"

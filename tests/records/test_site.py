@@ -155,7 +155,7 @@ def test_a_link_worked_out_by_hand():
     record = ap.read_record(f"https://hanab.live/replay-json/215{deck},03aapaeb,18")
     assert [str(move) for move in record.replay().history] == [
         "seat 0 plays R1 (slot 0)",
-        "seat 1 hints seat 0 2: slots 2, 3",
+        "seat 1 tells seat 0 that slots 2 and 3 are 2s",
         "seat 0 plays R1 (slot 0): boom!",
     ]
 

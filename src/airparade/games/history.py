@@ -1,6 +1,6 @@
 """The moves of a game, with their results."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from airparade.errors import printable
@@ -9,6 +9,12 @@ from airparade.games.cards import Card
 
 def seat_name(seat: int, names: Sequence[str] | None) -> str:
     return printable(names[seat]) if names else f"seat {seat}"
+
+
+def listed(things: Iterable[object], joiner: str = "and") -> str:
+    """As in "1, 2 and 3". There must be at least one."""
+    *others, last = map(str, things)
+    return f"{', '.join(others)} {joiner} {last}" if others else last
 
 
 class Move(NamedTuple):
@@ -38,20 +44,27 @@ class Move(NamedTuple):
         other = seat_name(self.target or 0, names)
         s = "" if name == "You" else "s"
         other = "you" if other == "You" else other
-        slots = ", ".join(map(str, self.touched or [self.slot]))
-        slots = f"{noun}{'s' * (len(self.touched) > 1)} {slots}"
-        slots = "from the deck" if self.card and self.slot is None else slots
+        slot = "from the deck" if self.slot is None else f"{noun} {self.slot}"
         what = {
-            "play": f"play{s} {self.card} ({slots}){'' if self.scored else ': boom!'}",
-            "discard": f"discard{s} {self.card} ({slots})",
-            "hint": f"hint{s} {other} {self.about}: {slots if self.touched else 'no card'}",
+            "play": f"play{s} {self.card} ({slot}){'' if self.scored else ': boom!'}",
+            "discard": f"discard{s} {self.card} ({slot})",
+            "hint": f"tell{s} {other} that {self._what_is_told(noun)}",
             "pass": f"pass{s and 'es'}",
             "down": f"put{s} the hand down",
-            "offer": f"offer{s} {slots} to {other}",
+            "offer": f"offer{s} {slot} to {other}",
             "reject": f"reject{s} the offer from {other}",
-            "accept": f"accept{s}, and hand{s} {slots} to {other}",
+            "accept": f"accept{s}, and hand{s} {slot} to {other}",
         }
         return f"{name} {what[self.kind]}"
+
+    def _what_is_told(self, noun: str) -> str:
+        is_rank = str(self.about).isdecimal()
+        if len(self.touched) > 1:
+            quality = f"{self.about}s" if is_rank else self.about
+            return f"{noun}s {listed(self.touched)} are {quality}"
+        subject = f"{noun} {self.touched[0]}" if self.touched else "no card"
+        quality = f"a {self.about}" if is_rank else self.about
+        return f"{subject} is {quality}"
 
     def __str__(self) -> str:
         return self.tell()

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from airparade.games.history import listed
+
 if TYPE_CHECKING:
     from airparade._core import State
     from airparade.games.cards import Card
@@ -96,5 +98,4 @@ def _spoken(state: State, card: Card) -> str:
 
 
 def _listed(state: State, cards: list[Card]) -> str:
-    *others, last = (_spoken(state, card) for card in cards)
-    return f"the {', '.join(others)} and {last}" if others else f"the {last}"
+    return f"the {listed(_spoken(state, card) for card in cards)}"

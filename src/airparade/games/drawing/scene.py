@@ -55,7 +55,6 @@ def told(game: Game, move: Move, names: Sequence[str] | None) -> str:
         "slot": None if move.slot is None else move.slot + 1,
         "touched": [slot + 1 for slot in move.touched],
         "card": move.card and game._notation.spoken(move.card),
-        "about": f"“{move.about}”",
     }
     return move._replace(**words).tell(names, "card")
 
