@@ -184,6 +184,8 @@ def _assert_same_tower(state, model):
     assert (list(state.scores), list(state.hints_left)) == (model.scores, model.hints)
     assert {seat for seat, up in enumerate(state.up) if up} == model.up
     assert (state.barred, state.passes) == (model.barred, model.passes)
+    left = None if model.rejections is None else model.rejections - model.rejected
+    assert state.rejections_left == state.view().rejections_left == left
     assert state.offer == (model.offer and (model.offer[0], model.offer[2]))
     assert list(state.pocket) == [physical.card for physical in model.pocket]
     assert state.holders == tuple(tuple(one.held_by for one in hand) for hand in model.hands)

@@ -416,6 +416,13 @@ cdef class PositionBase:
         return self.tower("passes").passes
 
     @property
+    def rejections_left(self):
+        """The offers that may still be rejected in this deal; None if there is no limit."""
+        cdef int made = self.tower("rejections_left").rejections
+        limit = self.game.options["rejections"]
+        return None if limit is None else limit - made
+
+    @property
     def offer(self):
         """The (seat, slot) of the offer that the mover must answer, or None."""
         cdef int place = self.tower("offer").offered

@@ -31,6 +31,7 @@ def draw(table: State | View) -> Data:
         "up": table.up,
         "hints_left": table.hints_left,
         "offer": table.offer,
+        "rejections_left": table.rejections_left,
     }
     if table._is_state:
         own = [{1: 3, 2: 1, 3: 0}[len(set(hand))] for hand in table.visible_hands]

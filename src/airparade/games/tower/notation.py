@@ -108,6 +108,8 @@ class TowerNotation(Notation):
     def show(self, table: PositionBase, names: Sequence[str] | None = None) -> str:
         status = "over" if table.done else f"turn {table.turn + 1}"
         lines = [f"tower ({'ring' if self.options['ring'] else 'line'}), {status}"]
+        if table.rejections_left is not None:
+            lines[0] += f", rejections left {table.rejections_left}"
         if table._is_state:
             lines[0] += f": score {table.score}"
         for seat, label in enumerate(seat_labels(table, names)):

@@ -51,6 +51,7 @@ export function centre(scene, actions) {
   return element("div", "meters", [
     meter("Pocket", deckButton("Pocket", pocket, actions)),
     meter("Types", element("span", "ap-row ap-wrap", scene.cards.map((card) => face(card, "ap-small")))),
+    scene.rejections_left != null && meter("Rejections", element("b", "", `${scene.rejections_left} left`)),
     scene.score != null && meter("Score", element("b", "", String(scene.score))),
   ]);
 }
