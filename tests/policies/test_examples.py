@@ -3,6 +3,7 @@ import runpy
 import pytest
 
 import airparade as ap
+from airparade.adapters import text
 from support import ROOT
 
 pytestmark = pytest.mark.slow
@@ -35,3 +36,12 @@ def test_other_play_learns():
     pytest.importorskip("torch").set_num_threads(1)
     scores = example("other_play")["train"](updates=200)
     assert scores[-1] > scores[0] + 2
+
+
+def test_a_reply_is_scored_by_what_its_move_is_worth():
+    found = example("language_model")
+    state = found["GAME"].new(deck="R5 G2 B3 Y4 W4  R1 G3 B4 Y3 W3")
+    state.apply_all(["hint +1 1", "hint +1 5"])
+    assert found["points_lost"](state.view(), "Move: discard 0") > 0.5
+    assert found["mean_loss"](found["ask"], positions=3) >= 0
+    assert ap.simulate(found["GAME"], [text.policy(found["ask"]), "companion"], 3).mean > 0

@@ -9,7 +9,7 @@ import airparade as ap
 from airparade.cli import commands
 
 ADAPTERS = ["gymnasium", "hanabi_v5", "layouts", "openspiel", "pettingzoo", "pyhanabi", "rl_env"]
-MODULES = [*(f"adapters.{name}" for name in ADAPTERS), "numba"]
+MODULES = [*(f"adapters.{name}" for name in ADAPTERS), "adapters.text", "numba"]
 
 
 def python_objects():

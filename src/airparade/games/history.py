@@ -1,20 +1,15 @@
 """The moves of a game, with their results."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from airparade.errors import printable
 from airparade.games.cards import Card
+from airparade.games.words import listed
 
 
 def seat_name(seat: int, names: Sequence[str] | None) -> str:
     return printable(names[seat]) if names else f"seat {seat}"
-
-
-def listed(things: Iterable[object], joiner: str = "and") -> str:
-    """As in "1, 2 and 3". There must be at least one."""
-    *others, last = map(str, things)
-    return f"{', '.join(others)} {joiner} {last}" if others else last
 
 
 class Move(NamedTuple):

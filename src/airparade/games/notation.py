@@ -195,13 +195,17 @@ class Notation(ABC):
         if not isinstance(text, str):
             raise TypeError(f"an action's text must be a string, not {type(text).__name__}")
         words = re.findall(r"[+-]?\d+|[^\W\d_]+|[^\s,:\ufeff]", text[:MAX_MOVE_TEXT].lower())
-        words = [self.synonyms.get(word, word) for word in words if word not in ("slot", "to")]
-        number = self._action_of_words.get(" ".join(self.tidy_action(words)))
+        number = self.action_named([word for word in words if word not in ("slot", "to")])
         if number is None or len(text) > MAX_MOVE_TEXT:
             raise IllegalAction(
                 f"{quoted(text)} is not an action of this game; write {self.action_examples}"
             )
         return number
+
+    def action_named(self, words: list[str]) -> int | None:
+        """The words are in lower case."""
+        words = [self.synonyms.get(word, word) for word in words]
+        return self._action_of_words.get(" ".join(self.tidy_action(words)))
 
     def tidy_action(self, words: list[str]) -> list[str]:
         return words

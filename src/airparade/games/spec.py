@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -131,6 +131,14 @@ class Spec(ABC):
     @abstractmethod
     def draw(self, table: State | View) -> Data:
         """The game's own part of a scene."""
+
+    @abstractmethod
+    def rules_in_words(self, game: Game) -> Iterator[str]:
+        """Paragraphs that are true to the game's options."""
+
+    @abstractmethod
+    def table_in_words(self, view: View, deductions: bool) -> Iterator[str]:
+        """Lines that say what a seat sees, and with `deductions` what counting shows."""
 
     @abstractmethod
     def facts(self, state: State) -> Data:

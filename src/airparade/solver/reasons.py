@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from airparade.games.history import listed
+from airparade.games.words import listed
 
 if TYPE_CHECKING:
     from airparade._core import State

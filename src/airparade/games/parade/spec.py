@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from airparade.errors import InvalidOption, quoted
-from airparade.games.parade import _rules, position_text
+from airparade.games.parade import _rules, position_text, prose
 from airparade.games.parade.deck import Deck, deck_of, variant_of
 from airparade.games.parade.drawing import draw
 from airparade.games.parade.notation import ParadeNotation
@@ -195,6 +195,12 @@ class ParadeSpec(Spec):
 
     def draw(self, table: State | View) -> Data:
         return draw(table)
+
+    def rules_in_words(self, game: Game) -> Iterator[str]:
+        return prose.rules(game)
+
+    def table_in_words(self, view: View, deductions: bool) -> Iterator[str]:
+        return prose.table(view, deductions)
 
     def facts(self, state: State) -> Data:
         return {"cards_played": sum(state.piles), "hints": state.hints, "booms": state.booms}

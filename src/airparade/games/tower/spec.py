@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from airparade.games.spec import MAX_TOKENS, Data, HiddenCard, Masks, Options, Played, Spec
-from airparade.games.tower import _rules
+from airparade.games.tower import _rules, prose
 from airparade.games.tower.drawing import draw
 from airparade.games.tower.notation import TowerNotation
 
@@ -22,10 +23,10 @@ _PRESETS: dict[str, Options] = {
 _RANGES = {"players": (3, 20), "hints": (0, MAX_TOKENS), "rejections": (0, MAX_TOKENS)}
 _HELP = {
     "players": "Tower: 3 to 20.",
-    "hints": "Tower: hints for each player.",
-    "ring": "Tower: the two ends are neighbours.",
-    "rejections": "Tower: after so many in a deal, every offer must be accepted.",
-    "pocket": "Tower: three cards stay unseen.",
+    "hints": "In Tower, the hints of each player.",
+    "ring": "The two ends are neighbours.",
+    "rejections": "After so many in a deal, every offer must be accepted.",
+    "pocket": "Three cards stay unseen.",
 }
 
 
@@ -85,6 +86,12 @@ class TowerSpec(Spec):
 
     def draw(self, table: State | View) -> Data:
         return draw(table)
+
+    def rules_in_words(self, game: Game) -> Iterator[str]:
+        return prose.rules(game)
+
+    def table_in_words(self, view: View, deductions: bool) -> Iterator[str]:
+        return prose.table(view, deductions)
 
     def facts(self, state: State) -> Data:
         unused = {"cards_played": None, "booms": None}

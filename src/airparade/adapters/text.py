@@ -1,0 +1,132 @@
+"""The games as text, for language models. Nothing here calls a service."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from airparade._core import Game
+from airparade._objects.rng import Rng
+from airparade._objects.view import View
+from airparade.adapters._replies import named_action
+from airparade.errors import AirParadeError, IllegalAction, whole_number
+
+if TYPE_CHECKING:
+    from airparade.policy.seats import Policy
+
+__all__ = ["parse", "policy", "prompt", "rules"]
+
+MAX_REPLY = 200_000
+MAX_RETRIES = 100
+_REQUEST = 'End your reply with a line that has "Move:" and one of the legal moves.'
+
+
+def rules(game: Game) -> str:
+    """The rules as prose, true to the game's options and variant."""
+    if not isinstance(game, Game):
+        raise TypeError(f"rules needs a Game, not a {type(game).__name__}")
+    return "\n\n".join(game._spec.rules_in_words(game))
+
+
+def prompt(view: View, deductions: bool = True) -> str:
+    """The moves so far, the table and the legal moves, as the view's seat knows them.
+
+    `deductions` adds what counting the cards shows, such as the chance that each is playable.
+    """
+    _check_view(view)
+    parts = [
+        f"You are seat {view.seat} of {view.game.players}, and seats count from 0.",
+        f"The moves so far:\n{view.history}" if view.history else "No move has been made yet.",
+        "\n".join(view.game._spec.table_in_words(view, deductions)),
+    ]
+    if view.done:
+        parts.append("The game is over.")
+    elif view.player != view.seat:
+        parts.append(f"Seat {view.player} is to move.")
+    else:
+        parts += ["\n".join(_legal_moves(view)), _REQUEST]
+    return "\n\n".join(parts)
+
+
+def _legal_moves(view: View) -> Iterator[str]:
+    notation = view.game._notation
+    yield "It is your turn. The legal moves are:"
+    for action in view.legal_actions():
+        info = notation.actions[action]
+        target = notation.target(view.player, info)
+        yield f"- {info.text}" if target is None else f"- {info.text} (to seat {target})"
+
+
+def parse(view: View, reply: str) -> int:
+    """The legal action that a reply names, or IllegalAction with a reason that is fit to send back.
+
+    Letter case, Markdown, JSON and words around the move do not matter, and a seat may be named by
+    its number. If the reply names several moves, the one after its last "Move:" counts, or else
+    the one on its last line.
+    """
+    _check_view(view)
+    if not isinstance(reply, str):
+        raise TypeError(f"a reply must be a string, not {type(reply).__name__}")
+    if len(reply) > MAX_REPLY:
+        raise IllegalAction(f"a reply may have {MAX_REPLY:,} characters at most")
+    if view.done or view.player != view.seat:
+        raise IllegalAction("the game is over" if view.done else "it is not your turn")
+    action = named_action(view, reply)
+    if action in view.legal_actions():
+        return action
+    # Whatever bars a move is in sight, so any world that fits the view gives the same reason.
+    notation = view.game._notation
+    info = notation.actions[action]
+    raise IllegalAction(f"cannot {info.text}: {notation.rule_against(view.sample(Rng(0)), info)}")
+
+
+def _check_view(view: View) -> None:
+    if not isinstance(view, View):
+        raise TypeError(
+            f"this needs a seat's View, as from state.view(), not {type(view).__name__}"
+        )
+    if view.seat is None:
+        raise AirParadeError("this needs a seat's view, and not the public one")
+
+
+@dataclass
+class _TextPolicy:
+    ask: Callable[[str], str]
+    retries: int
+    deductions: bool
+    fallback: Callable[[View, Rng], int] | None
+
+    def __call__(self, view: View, rng: Rng) -> int:
+        question = f"{rules(view.game)}\n\n{prompt(view, self.deductions)}"
+        complaint = ""
+        for _ in range(1 + self.retries):
+            reply = self.ask(question + complaint)
+            try:
+                return parse(view, reply)
+            except IllegalAction as error:
+                reason = str(error)
+                complaint += f"\n\nAn earlier reply of yours was refused: {reason}. {_REQUEST}"
+        if self.fallback is None:
+            raise IllegalAction(f"no reply of {1 + self.retries} had a legal move: {reason}")
+        return self.fallback(view, rng)
+
+
+def policy(
+    ask: Callable[[str], str],
+    retries: int = 2,
+    *,
+    deductions: bool = True,
+    fallback: Callable[[View, Rng], int] | None = None,
+) -> Policy:
+    """A policy that gets each move from `ask(question) -> reply`.
+
+    A question has the rules and the prompt, so `ask` needs no memory. After a reply with no legal
+    move it is asked again with the reason, up to `retries` times. Then the bot `fallback` moves, or
+    without one IllegalAction is raised.
+    """
+    if not callable(ask):
+        raise TypeError(f"ask must be a function from text to text, not {type(ask).__name__}")
+    if fallback is not None and not callable(fallback):
+        raise TypeError('fallback must be a function or a bot, such as ap.bot("random")')
+    return _TextPolicy(ask, whole_number("retries", retries, 0, MAX_RETRIES), deductions, fallback)
