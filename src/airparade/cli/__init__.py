@@ -10,6 +10,7 @@ import click
 
 from airparade import __version__
 from airparade.cli.bench import bench
+from airparade.cli.bots import bots
 from airparade.cli.cross_play import cross_play
 from airparade.cli.dataset import dataset
 from airparade.cli.options import complain
@@ -36,6 +37,7 @@ from airparade.errors import AirParadeError
         replay,
         play,
         serve,
+        bots,
         variants,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
@@ -44,7 +46,11 @@ from airparade.errors import AirParadeError
 @click.version_option(__version__, prog_name="airparade")
 @click.pass_context
 def commands(context: click.Context) -> None:
-    """A fast engine for Air Parade, Hanabi and Tower of Hanabi."""
+    """A fast engine for Air Parade, Hanabi and Tower of Hanabi.
+
+    The game is Air Parade for four players, unless --game and --players say otherwise. Each
+    command's --help has examples.
+    """
     if context.invoked_subcommand is None:
         click.echo(context.get_help())
 

@@ -6,7 +6,7 @@ from airparade.cli.options import Checked, check_chart, json_flag, print_json
 from airparade.errors import InvalidOption, quoted, real_number
 
 
-@click.command(cls=Checked)
+@click.command(cls=Checked, examples=["bench --only clone"])
 @click.option("--seconds", default=0.5, help="How long to time each piece of work.")
 @click.option("--only", default="", help="Run the rows whose name has this text.")
 @click.option("--chart", metavar="FILE", help="Also draw a chart, as SVG or PNG.")

@@ -16,7 +16,9 @@ from airparade.cli.progress import progress_bar, shown_if_stopped
 from airparade.errors import printable
 
 
-@click.command("cross-play", cls=Checked, epilog=HELP)
+@click.command(
+    "cross-play", cls=Checked, examples=["cross-play tips piers expert --game hanabi"], epilog=HELP
+)
 @click.argument("names", nargs=-1, metavar="BOT...")
 @click.option("--bot", "more", multiple=True, help="One more bot.")
 @click.option("--games", default=1000, help="How many games in each cell.")

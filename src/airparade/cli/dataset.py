@@ -9,7 +9,7 @@ from airparade.cli.sources import check_not_an_input, games_in, variant_flag
 from airparade.records.dataset import arrays_of
 
 
-@click.command(cls=Checked)
+@click.command(cls=Checked, examples=["dataset games.jsonl --output data.npz"])
 @click.argument("paths", nargs=-1)
 @click.option("--output", "-o", metavar="FILE", required=True, help="The .npz file to write.")
 @click.option("--compress", is_flag=True, help="Write a far smaller file, far more slowly.")

@@ -2,7 +2,7 @@
 
 import functools
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
@@ -12,6 +12,7 @@ from airparade.atomic import check_writable
 from airparade.cli.files import text_or_file
 from airparade.errors import InvalidOption, printable, require
 from airparade.games import PRESETS, SPECS
+from airparade.games.words import listed
 
 Command = Callable[..., Any]
 _OPTIONS = {name: value for preset in PRESETS.values() for name, value in preset.items()}
@@ -20,11 +21,33 @@ _HELP = {
     for name in _OPTIONS
 }
 
+_GAME_HELP = f"{listed(PRESETS, 'or')}."
+
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
+class _GameOption(click.Option):
+    """`--help` lists these apart from a command's own."""
+
+
 class Checked(click.Command):
-    """A command that says so when a flag which takes one value is given twice."""
+    """A command with examples, which says so when a flag that takes one value is given twice."""
+
+    def __init__(self, *arguments: Any, examples: Sequence[str], **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        self.examples = examples
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Examples"):
+            for example in self.examples:
+                formatter.write(f"  airparade {example}\n")
+        sections: dict[str, list[tuple[str, str]]] = {"Options": []}
+        for option in self.get_params(ctx):
+            if record := option.get_help_record(ctx):
+                sections.setdefault(_section_of(option), []).append(record)
+        for title, records in sections.items():
+            with formatter.section(title):
+                formatter.write_dl(records)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         given = [argument.partition("=")[0] for argument in args]
@@ -33,6 +56,15 @@ class Checked(click.Command):
             if single and sum(map(given.count, option.opts)) > 1:
                 complain(f"{option.opts[0]} takes one value here, so only the last is used")
         return super().parse_args(ctx, args)
+
+
+def _section_of(option: click.Parameter) -> str:
+    if not isinstance(option, _GameOption):
+        return "Options"
+    if option.name in ("game", "players", "variant"):
+        return "The game, by default Air Parade for four players"
+    games = [spec.name for spec in SPECS if option.name in spec.option_help]
+    return f"Changes to the rules of {' and '.join(games)}"
 
 
 def resumable(command: Command) -> Command:
@@ -65,18 +97,20 @@ def _with_flags(command: Command, several: bool) -> Command:
     for name, usual in reversed(_OPTIONS.items()):
         flag = name.replace("_", "-")
         if isinstance(usual, bool):
-            option = click.option(f"--{flag}/--no-{flag}", default=None, help=_HELP[name])
+            switch = f"--{flag}/--no-{flag}"
+            option = click.option(switch, cls=_GameOption, default=None, help=_HELP[name])
         else:
             kind = str if isinstance(usual, str) else int
             option = click.option(
                 f"--{flag}",
+                cls=_GameOption,
                 type=kind,
                 help=_HELP[name],
                 multiple=several and name == "players",
                 callback=text_or_file if name == "variant" else None,
             )
         option(with_game)
-    return click.option("--game", default="air-parade", help=", ".join(PRESETS) + ".")(with_game)
+    return click.option("--game", cls=_GameOption, default="air-parade", help=_GAME_HELP)(with_game)
 
 
 def check_chart(path: str | None) -> None:

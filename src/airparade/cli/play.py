@@ -115,7 +115,7 @@ def _show_table(seating: Seating) -> None:
         )
 
 
-@click.command(cls=Checked, epilog=HELP)
+@click.command(cls=Checked, examples=["play", "play --game tower --players 5"], epilog=HELP)
 @click.option(
     "--bot",
     multiple=True,

@@ -146,7 +146,9 @@ def _text(record: ap.Record, state: ap.State, view: ap.View | None, every_move: 
     return "\n\n".join(filter(None, parts))
 
 
-@click.command(cls=Checked)
+@click.command(
+    cls=Checked, examples=["replay game.json --review", "replay game.json --turn 20 --seat 0"]
+)
 @click.argument("paths", nargs=-1)
 @click.option("--turn", type=int, help="Show the table after this many moves.")
 @click.option("--seat", help="Show it as this seat (a number or a name) saw it, with overlays.")

@@ -9,7 +9,7 @@ from airparade.cli.policies import HELP, load_policy
 from airparade.errors import AirParadeError, quoted, require
 
 
-@click.command(cls=Checked, epilog=HELP)
+@click.command(cls=Checked, examples=["serve", "serve --bot mine.py:policy"], epilog=HELP)
 @click.option("--port", default=8000, type=click.IntRange(0, 65535), help="0 picks a free one.")
 @click.option("--host", default="127.0.0.1", help="The address to listen on.")
 @click.option("--allow-host", multiple=True, help="Another name that browsers may reach it by.")

@@ -159,7 +159,14 @@ def _print_one(outcome: ap.Result | ap.Comparison, row: dict[str, Any], baseline
     click.echo("\n".join(lines))
 
 
-@click.command(cls=Checked, epilog=HELP)
+@click.command(
+    cls=Checked,
+    examples=[
+        "simulate --game hanabi --bot learned",
+        "simulate --game hanabi --bot mine.py:policy --against tips",
+    ],
+    epilog=HELP,
+)
 @click.option(
     "--bot",
     "bots",

@@ -10,7 +10,7 @@ from airparade.cli.files import text_or_file
 from airparade.cli.options import Checked, game_options, json_flag, print_json
 
 
-@click.command(cls=Checked)
+@click.command(cls=Checked, examples=["solve --game hanabi --seed 7", "solve game.json --turn 30"])
 @click.argument("record", required=False)
 @click.option("--turn", type=int, help="With a record: start after this many moves.  [default: 0]")
 @click.option("--seed", type=int, help="The deal's seed.  [default: a random one]")

@@ -11,7 +11,7 @@ from airparade.cli.options import Checked, check_chart, game_options
 SECONDS_BETWEEN_LINES = 10
 
 
-@click.command(cls=Checked)
+@click.command(cls=Checked, examples=["train --game hanabi --minutes 30 --output mine.npz"])
 @click.option("--minutes", type=float, help="How long to train.")
 @click.option("--games", type=int, help="Or how many games to train on; a seed then repeats.")
 @click.option("--output", "-o", metavar="FILE", required=True, help="The .npz file to write.")

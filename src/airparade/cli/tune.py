@@ -23,7 +23,9 @@ def _start(text: str) -> dict[str, float]:
     return start
 
 
-@click.command(cls=Checked, epilog=HELP)
+@click.command(
+    cls=Checked, examples=["tune --bot tips --game hanabi --output found.json"], epilog=HELP
+)
 @click.option("--bot", required=True, help="Its options that have a decimal point are tuned.")
 @click.option("--generations", default=100, help="How many times the candidates are renewed.")
 @click.option("--games", default=1000, help="The deals that a generation's candidates share.")

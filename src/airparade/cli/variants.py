@@ -6,7 +6,7 @@ import airparade as ap
 from airparade.cli.options import Checked, json_flag, print_json
 
 
-@click.command(cls=Checked)
+@click.command(cls=Checked, examples=["variants rainbow 6"])
 @click.argument("words", nargs=-1)
 @json_flag
 def variants(words: tuple[str, ...], as_json: bool) -> None:
