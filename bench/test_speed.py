@@ -30,7 +30,8 @@ def run(row, benchmark, ratios):
         pytest.skip(str(error))
     assert benchmark(step) > 0
     if not benchmark.disabled:
-        benchmark.extra_info.update(found := measure(row, seconds=1))
+        [found] = measure([row], seconds=1)
+        benchmark.extra_info.update(found)
         ratios.append(found)
 
 

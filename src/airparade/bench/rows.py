@@ -88,9 +88,8 @@ def _other_rows() -> Iterator[Row]:
         parsed = partial(work.parsed_games, format)
         yield Row(f"read and replay, {format} format", "games", read, "json.loads", parsed)
     yield Row("tips, air-parade", "moves", partial(parade, bot="tips", games=500))
-    yield Row(
-        "expert, hanabi", "moves", partial(work.core_games, "hanabi", 2, bot="expert", games=500)
-    )
+    expert = partial(work.core_games, "hanabi", 2, bot="expert", games=500)
+    yield Row("expert, hanabi", "moves", expert, "the rules alone", plain)
     yield Row("hat, hanabi, 5 players", "games", work.hat_games)
 
 
@@ -103,12 +102,26 @@ def _own_rows() -> Iterator[Row]:
     yield Row("Batch with all a trainer asks", "steps", own_work.training_steps, *mirror)
 
 
-ROWS = [
-    *_hanabi_rows(2),
-    *_hanabi_rows(4),
-    *builds.LANE_ROWS,
-    *_other_rows(),
-    *_own_rows(),
-    *network_work.rows(),
-    *trainer_work.rows(),
-]
+# What a solver's author asks first, and the rows that answer it.
+HEADLINE = {
+    "random games, no lanes, 2 players": "The rules",
+    "random games in the core, 2 players": "The rules",
+    "Python loop, 2 players": "The rules",
+    "expert, hanabi": "A competent bot",
+    "Network 658-128-20": "A network",
+    "search, 600 rollouts a move": "A searched move",
+    "Batch with sample_actions": "A trainer's step",
+}
+_BY_NAME = {
+    row.name: row
+    for row in (
+        *_hanabi_rows(2),
+        *_hanabi_rows(4),
+        *builds.LANE_ROWS,
+        *_other_rows(),
+        *_own_rows(),
+        *network_work.rows(),
+        *trainer_work.rows(),
+    )
+}
+ROWS = [_BY_NAME[name] for name in dict.fromkeys([*HEADLINE, *_BY_NAME])]

@@ -7,7 +7,7 @@ import importlib.metadata
 import platform
 import re
 import statistics
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -16,8 +16,9 @@ from airparade import __version__
 from airparade.engine.kernels.cpu import INSTRUCTIONS, KERNELS, LANES
 
 ROUNDS = 9
+ROWS_AT_ONCE = 7
 HEADING = f"{'':44}{'a second':>10} {'':6} {'against':32}{'ratio':>7}"
-Step = Callable[[], int]  # does a few milliseconds of work, and returns how many units that was
+Step = Callable[[], float]  # does a few milliseconds of work, and returns how many units that was
 Work = Callable[[], Step]  # sets a Step up, or raises ImportError
 _PEERS = ("open_spiel", "hanabi-learning-environment", "pettingzoo", "jaxmarl", "numba")
 
@@ -39,14 +40,31 @@ def _rate(step: Step, seconds: float) -> float:
     return units / elapsed
 
 
-def measure(row: Row, seconds: float) -> dict[str, Any]:
-    """The median rate of each side, and the median of their ratios, round by round."""
-    steps = {}
+def _steps_of(row: Row) -> list[Step]:
+    """Its two sides, as far as they are installed."""
+    steps = []
     with contextlib.suppress(ImportError):
-        for side, work in enumerate(filter(None, (row.work, row.against_work))):
-            steps[side] = work()
-            steps[side]()  # warms caches, and compiles what Numba or JAX must
-    rates = [[_rate(step, seconds / ROUNDS) for step in steps.values()] for _ in range(ROUNDS)]
+        for work in filter(None, (row.work, row.against_work)):
+            step = work()
+            step()  # warms caches, and compiles what Numba or JAX must
+            steps.append(step)
+    return steps
+
+
+def measure(rows: Sequence[Row], seconds: float) -> Iterator[dict[str, Any]]:
+    """Several rows take turns, so that each one's rounds meet the machine's slow spells too."""
+    for first in range(0, len(rows), ROWS_AT_ONCE):
+        group = rows[first : first + ROWS_AT_ONCE]
+        steps = [_steps_of(row) for row in group]
+        rounds = [
+            [[_rate(step, seconds / ROUNDS) for step in sides] for sides in steps]
+            for _ in range(ROUNDS)
+        ]
+        yield from map(_result, group, zip(*rounds, strict=True))
+
+
+def _result(row: Row, rates: Sequence[list[float]]) -> dict[str, Any]:
+    """The median rate of each side, and the median of their ratios, round by round."""
     ours, theirs, *_ = [*map(statistics.median, zip(*rates, strict=True)), None, None]
     return {
         "name": row.name,
@@ -55,6 +73,7 @@ def measure(row: Row, seconds: float) -> dict[str, Any]:
         "against": row.against,
         "against_rate": theirs,
         "ratio": statistics.median(one / other for one, other in rates) if theirs else None,
+        "rounds": [sides[0] for sides in rates if sides],
         "target": None,  # programs that read release 1's --json look for it
         "native_against_python": row.native_against_python,
     }
@@ -81,7 +100,7 @@ def _short(rate: float | None) -> str:
 
 def format_row(row: dict[str, Any]) -> str:
     """What `measure` found, as a line under HEADING."""
-    name = row["name"] + (" *" if row["native_against_python"] else "")
+    name = "  " + row["name"] + (" *" if row["native_against_python"] else "")
     line = f"{name:44}{_short(row['rate']):>10} {row['unit']}"
     if row["against"] is None:
         return line

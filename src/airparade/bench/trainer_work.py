@@ -13,6 +13,9 @@ from airparade.bench import peers, work
 from airparade.bench.timing import Row, Step
 from airparade.bench.work import BATCH
 
+ROLLOUTS = 600
+DEPTH = 8
+
 
 def draws_from_logits(in_core: bool) -> Step:
     mask = ap.Batch(ap.load("hanabi"), BATCH).reset()[1]
@@ -43,12 +46,18 @@ def partners_own_moves() -> Step:
     return lambda: ap.simulate(game, ["random", "piers"], 2000, seeds.next()).moves // 2
 
 
-def searched_moves(threads: int = 1) -> Step:
+def searched_moves(threads: int = 1, **budget: int) -> Step:
     game = ap.load("hanabi")
     end = game.new(1).play_out("learned", ap.Rng(0))
     views = [end.at_turn(turn).view() for turn in range(5, 50, 5)]
-    search = ap.bot("search", blueprint="learned", threads=threads)
+    search = ap.bot("search", blueprint="learned", threads=threads, **budget)
     return lambda: len([search(view, ap.Rng(0)) for view in views])
+
+
+def rollouts_alone() -> Step:
+    """What a searched move would cost if it made every move of its budget, and did nothing else."""
+    blueprint = work.core_games("hanabi", 2, bot="learned", games=100)
+    return lambda: blueprint() / (ROLLOUTS * DEPTH)
 
 
 def rows() -> Iterator[Row]:
@@ -62,6 +71,9 @@ def rows() -> Iterator[Row]:
     yield Row("Batch with partners", "steps", with_piers, "piers' own moves", partners_own_moves)
     stand_in = partial(peers.jaxmarl_steps, "airparade.adapters.jaxmarl")
     yield Row("JaxMARL stand-in", "steps", stand_in, "JaxMARL, CPU", peers.jaxmarl_steps)
+    searched = partial(searched_moves, rollouts=ROLLOUTS, depth=DEPTH)
+    limit = f"{ROLLOUTS * DEPTH:,} plain moves", rollouts_alone
+    yield Row(f"search, {ROLLOUTS} rollouts a move", "moves", searched, *limit)
     yield Row(
         "search, two threads", "moves", partial(searched_moves, 2), "one thread", searched_moves
     )
