@@ -30,11 +30,20 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
 @every_page
 def test_commands_parse_and_links_lead_somewhere(page):
     text = page.read_text("utf-8")
-    for line in re.findall(r"(?:^|&& |`)airparade (\w+ [^`\n]*)", text, re.M):
+    for line in re.findall(r"(?:^|&& |`)airparade ([\w-]+ [^`\n]*)", text, re.M):
         name, *arguments = shlex.split(line)
         commands.commands[name].make_context(name, arguments)
     links = re.findall(r"\]\((?!https?:)([^)#]+)", text)
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.slow
+def test_the_manual_builds_into_a_site_with_every_public_name(tmp_path):
+    build = pytest.importorskip("sphinx.cmd.build")
+    assert build.main(["-q", "--fail-on-warning", str(ROOT / "docs"), str(tmp_path)]) == 0
+    reference = (tmp_path / "reference.html").read_text("utf-8")
+    assert [name for name in ap.__all__ if f'id="airparade.{name}"' not in reference] == []
+    assert 'id="airparade.State.legal_actions"' in reference
 
 
 def layout_table(name, counts):
