@@ -44,6 +44,8 @@ def test_the_manual_builds_into_a_site_with_every_public_name(tmp_path):
     reference = (tmp_path / "reference.html").read_text("utf-8")
     assert [name for name in ap.__all__ if f'id="airparade.{name}"' not in reference] == []
     assert 'id="airparade.State.legal_actions"' in reference
+    for page in PAGES[1:]:  # Sphinx writes its own pages over any that have their names
+        assert "<h1>" in (tmp_path / f"{page.stem}.html").read_text("utf-8"), page.name
 
 
 def layout_table(name, counts):

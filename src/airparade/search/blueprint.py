@@ -62,7 +62,7 @@ class Search(Searcher):
 
     Every seat searches in Tower, and over a compiled blueprint that gives its moves chances. Over
     any other, the lowest seat searches throughout and the rest only near the end of the deck.
-    `rollouts=0` searches only there. docs/search.md has the details and the defaults.
+    `rollouts=0` searches only there. docs/searching.md has the details and the defaults.
     """
 
     name = "search"
