@@ -356,7 +356,7 @@ def test_an_open_overlay_follows_the_game_and_the_form_keeps_its_bots(page):
     card(page, 0, 0).click()
     before = page.locator(".copies:not(.none)").count()
     wait_for_turn(page, 2)
-    assert "hints" in page.locator(".last").text_content()
+    assert "tells" in page.locator(".last").text_content()
     assert page.locator(".copies:not(.none)").count() < before
     page.keyboard.press("Escape")
     button(page, "New game").click()
