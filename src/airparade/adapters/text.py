@@ -10,7 +10,8 @@ from airparade._core import Game
 from airparade._objects.rng import Rng
 from airparade._objects.view import View
 from airparade.adapters._replies import named_action
-from airparade.errors import AirParadeError, IllegalAction, whole_number
+from airparade.deduction.belief import check_seat_view
+from airparade.errors import IllegalAction, whole_number
 
 if TYPE_CHECKING:
     from airparade.policy.seats import Policy
@@ -34,7 +35,7 @@ def prompt(view: View, deductions: bool = True) -> str:
 
     `deductions` adds what counting the cards shows, such as the chance that each is playable.
     """
-    _check_view(view)
+    check_seat_view(view, "a prompt")
     parts = [
         f"You are seat {view.seat} of {view.game.players}, and seats count from 0.",
         f"The moves so far:\n{view.history}" if view.history else "No move has been made yet.",
@@ -65,7 +66,7 @@ def parse(view: View, reply: str) -> int:
     its number. If the reply names several moves, the one after its last "Move:" counts, or else
     the one on its last line.
     """
-    _check_view(view)
+    check_seat_view(view, "reading a reply")
     if not isinstance(reply, str):
         raise TypeError(f"a reply must be a string, not {type(reply).__name__}")
     if len(reply) > MAX_REPLY:
@@ -79,15 +80,6 @@ def parse(view: View, reply: str) -> int:
     notation = view.game._notation
     info = notation.actions[action]
     raise IllegalAction(f"cannot {info.text}: {notation.rule_against(view.sample(Rng(0)), info)}")
-
-
-def _check_view(view: View) -> None:
-    if not isinstance(view, View):
-        raise TypeError(
-            f"this needs a seat's View, as from state.view(), not {type(view).__name__}"
-        )
-    if view.seat is None:
-        raise AirParadeError("this needs a seat's view, and not the public one")
 
 
 @dataclass

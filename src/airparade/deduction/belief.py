@@ -82,7 +82,7 @@ class Belief(Pickled):
         trials: int = 1,
         seed: int = 0,
     ) -> None:
-        _check_view(view)
+        check_seat_view(view, "a belief")
         lineup = Lineup(view.game, policy)
         if max_hands is None:
             max_hands = _USUAL_HANDS[view.game._spec.family] if lineup.compiled else _SLOW_HANDS
@@ -111,7 +111,7 @@ class Belief(Pickled):
 
     def update(self, view: View) -> None:
         """Move on to another view. From an earlier one of its game, only new moves are weighed."""
-        _check_view(view)
+        check_seat_view(view, "a belief")
         old, found, _ = self._now
         if view.game != old.game:
             raise InvalidOption(f"this belief is about {old.game!r}, not {view.game!r}")
@@ -230,13 +230,12 @@ class Belief(Pickled):
         return f"<Belief over {len(found.rows):,} {'' if found.exact else 'sampled '}candidates>"
 
 
-def _check_view(view: View) -> None:
+def check_seat_view(view: View, user: str) -> None:
+    """`user` names what needs it, for the message."""
     if not isinstance(view, View):
-        raise TypeError(
-            f"a belief needs a View, from state.view(player), not {type(view).__name__}"
-        )
+        raise TypeError(f"{user} needs a View, from state.view(player), not {type(view).__name__}")
     if view.seat is None:
-        raise InvalidOption("a belief needs a seat's view, not a public one")
+        raise InvalidOption(f"{user} needs a seat's view, not a public one")
 
 
 def _most_hands(view: View) -> int:
