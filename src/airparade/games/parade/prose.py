@@ -134,12 +134,13 @@ def table(view: View, deductions: bool) -> Iterator[str]:
         yield f"Playable now: {_cards(game, view.playable)}."
         yield f"No longer needed: {_cards(game, view.useless)}."
         yield f"Needed, with one copy left: {_cards(game, view.last_copies)}."
+    counted = list(_counted(view)) if deductions else []
     for seat, hand in enumerate(view.visible_hands):
         yield "Your hand:" if seat == view.seat else f"The hand of seat {seat}:"
         for slot, card in enumerate(hand):
             line = f"- slot {slot}: {card or 'hidden'}. {_hinted(game, view.masks[seat][slot])}"
             if deductions and seat == view.seat:
-                line += f" {_counted(view, slot)}"
+                line += f" {counted[slot]}"
             yield line
 
 
@@ -163,14 +164,15 @@ def _hinted(game: Game, mask: int) -> str:
     return f"Hints allow {suits}, of rank {listed(ranks, 'or')}."
 
 
-def _counted(view: View, slot: int) -> str:
-    chances = zip(view.game.cards, view.marginals()[slot], strict=True)
-    possible = " ".join(card for card, chance in chances if chance > 0)
-    playable, useless, last = (
-        percent(view.chances(cards)[slot])
-        for cards in (view.playable, view.useless, view.last_copies)
-    )
-    return (
-        f"By counting it is one of {possible}: {playable} playable, {useless} no longer needed, "
-        f"{last} a last copy."
-    )
+def _counted(view: View) -> Iterator[str]:
+    """A sentence for each own slot."""
+    playable = view.chances(view.playable)
+    useless = view.chances(view.useless)
+    last_copy = view.chances(view.last_copies)
+    for slot, chances in enumerate(view.marginals()):
+        cards = zip(view.game.cards, chances, strict=True)
+        possible = " ".join(card for card, chance in cards if chance > 0)
+        yield (
+            f"By counting it is one of {possible}: {percent(playable[slot])} playable, "
+            f"{percent(useless[slot])} no longer needed, {percent(last_copy[slot])} a last copy."
+        )
