@@ -34,7 +34,7 @@ MAX_MOVES = 5_000
 _USUAL_WORLDS = {"parade": 1000, "tower": 100}
 _SHARE_FOR_CHOOSING = 8  # all moves meet only so small a part as many worlds as the last two
 _BELIEF_HANDS = 10_000
-_FLOOR = 0.01
+BELIEF_FLOOR = 0.01
 _shared_bot = functools.cache(bot)
 
 
@@ -169,7 +169,7 @@ class Judge:
         view = state.view()
         source: Any = view
         if self.conventions is not None:
-            source = Belief(view, self.conventions, floor=_FLOOR, max_hands=_BELIEF_HANDS)
+            source = Belief(view, self.conventions, floor=BELIEF_FLOOR, max_hands=_BELIEF_HANDS)
         actions = view.legal_actions()
         scores = self._scores(
             source.sample_states(self.worlds // _SHARE_FOR_CHOOSING, rng), actions, rng

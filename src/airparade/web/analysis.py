@@ -9,7 +9,7 @@ from typing import Any
 import airparade as ap
 from airparade.games.drawing.scene import Data, move_of
 from airparade.policy.defaults import partner_bot
-from airparade.records.judging import Judge, MoveReview, bots_of, is_built_in
+from airparade.records.judging import BELIEF_FLOOR, Judge, MoveReview, bots_of, is_built_in
 from airparade.records.review import best_by_turn
 from airparade.search.estimate import Estimate
 from airparade.web.defaults import served_rollouts
@@ -20,7 +20,6 @@ NO_CONVENTIONS = "none"
 _WITH_CONVENTIONS = ("companion", "tips", "expert", "hat", "learned", "trader")
 _SOLVING_SECONDS = 4.0  # for a whole game
 _LIKELIEST = 4
-_FLOOR = 0.01
 _SHARE_OF_A_SUGGESTION = 5  # the page weighs every turn that it shows, so each must be quick
 _HANDS_FOR_A_ROLLOUT = 10
 
@@ -98,10 +97,11 @@ class Analysis:
         game = view.game
         model = [partner_bot(game) if it is None else it for it in known]
         reads_partners = all(it is not None for seat, it in enumerate(known) if seat != view.seat)
-        marginals = view.marginals()
         if reads_partners:
-            belief = ap.Belief(view, model, floor=_FLOOR, max_hands=served_rollouts(game))
+            belief = ap.Belief(view, model, floor=BELIEF_FLOOR, max_hands=served_rollouts(game))
             marginals = belief.marginals()
+        else:
+            marginals = view.marginals()
         rollouts = served_rollouts(game) // _SHARE_OF_A_SUGGESTION
         hands = _HANDS_FOR_A_ROLLOUT * rollouts
         search = ap.bot("search", blueprint=model, rollouts=rollouts, hands=hands)
