@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 MAX_SEED = 2**64 - 1
 
 
@@ -80,6 +82,13 @@ def real_number(name: str, value: Any, low: float, high: float) -> float:
     if not low <= number <= high:
         raise InvalidOption(f"{name} must be from {low} to {high}, not {quoted(value)}")
     return float(min(number, 1e300))
+
+
+def flag(name: str, value: Any) -> bool:
+    """Return `value` as a bool, or raise. Its truth would not do, since "false" is true."""
+    if not isinstance(value, numbers.Integral | np.bool_) or value not in (0, 1):
+        raise TypeError(f"{name} must be True or False, not {quoted(value)}")
+    return bool(value)
 
 
 def unknown(what: str, given: str, choices: Iterable[str]) -> str:

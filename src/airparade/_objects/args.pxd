@@ -21,6 +21,13 @@ cdef inline long long checked_int(str name, object value, long long low, long lo
     return whole_number(name, value, low, high)
 
 
+cdef inline bint checked_flag(str name, object value) except -1:
+    if value is True or value is False:
+        return value
+    from airparade.errors import flag
+    return flag(name, value)
+
+
 cdef inline uint64_t read_seed(object seed) except? 0:
     if type(seed) is int:
         try:

@@ -11,7 +11,7 @@ from libc.string cimport memcmp, memcpy, memset
 
 cimport airparade.engine.facts as facts
 cimport airparade.engine.parade.position as position
-from airparade._objects.args cimport checked_int, read_action, small_integer
+from airparade._objects.args cimport checked_flag, checked_int, read_action, small_integer
 from airparade._objects.arrays cimport written_array
 from airparade._objects.chain cimport Node, moves_up_to
 from airparade._objects.rng cimport Rng
@@ -255,16 +255,18 @@ cdef class PositionBase:
         """A uniform legal action."""
         return random_action(self, &rng.stream)
 
-    def key(self, *, bint deck_order=True, bint knowledge=True):
+    def key(self, *, deck_order=True, knowledge=True):
         """A 64-bit hash of the position, not of the moves that led to it.
 
         `deck_order=False` leaves out the order of the deck. `knowledge=False` leaves out the
         hints received and the order of slots.
         """
         cdef void* pos = position_of(self)
-        if deck_order and knowledge:
+        cdef bint with_order = checked_flag("deck_order", deck_order)
+        cdef bint with_knowledge = checked_flag("knowledge", knowledge)
+        if with_order and with_knowledge:
             return self.rules.call.key(self.rules, pos)
-        return self.rules.call.loose_key(self.rules, pos, deck_order, knowledge)
+        return self.rules.call.loose_key(self.rules, pos, with_order, with_knowledge)
 
     def history_key(self):
         """A 64-bit hash of the position and of every move: for a view, an information set."""

@@ -5,7 +5,7 @@ cimport numpy as cnp
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.stdint cimport int32_t, int64_t
 
-from airparade._objects.args cimport checked_int, read_seed
+from airparade._objects.args cimport checked_flag, checked_int, read_seed
 from airparade._objects.arrays cimport (
     aligned_rows, check_apart, data_of, integers, reused_array, written_array,
 )
@@ -185,14 +185,14 @@ cdef class Batch:
     cdef object trail
     cdef int64_t trail_lasts_until
 
-    def __cinit__(self, Ruleset game not None, size, seed=0, threads=1, *, bint shuffle_suits=False,
-                  bint packed=False, partners=None, seat=0):
+    def __cinit__(self, Ruleset game not None, size, seed=0, threads=1, *, shuffle_suits=False,
+                  packed=False, partners=None, seat=0):
         self.game = game
         self.size = self.steps.size = checked_int("size", size, 1, MAX_SIZE)
         self.threads = min(checked_int("threads", threads, 1, 1024), self.size)
         self.seed = read_seed(seed)
-        self.packed = self.steps.packed = packed
-        self.shuffle_suits = shuffle_suits
+        self.packed = self.steps.packed = checked_flag("packed", packed)
+        self.shuffle_suits = checked_flag("shuffle_suits", shuffle_suits)
         if shuffle_suits:
             game.suit_permutation(range(game.rules.suits))
         self.guard = Guard("Batch")

@@ -14,7 +14,7 @@ from airparade.engine.rules cimport MAX_ACTIONS
 import numpy as np
 
 from airparade.engine.kernels import cpu
-from airparade.errors import AirParadeError
+from airparade.errors import AirParadeError, flag
 
 cnp.import_array()
 
@@ -41,7 +41,7 @@ cdef object checked_logits(object given, tuple shape):
         logits, cnp.NPY_FLOAT32, cnp.NPY_ARRAY_IN_ARRAY | cnp.NPY_ARRAY_FORCECAST)
 
 
-def sample_actions(mask, Rng rng not None, logits=None, *, bint log_probabilities=False, out=None):
+def sample_actions(mask, Rng rng not None, logits=None, *, log_probabilities=False, out=None):
     """A legal action for each row of `mask` [n, action], as int64; -1 where none is legal.
 
     They are uniform, or follow the softmax of `logits` over the legal actions. With
@@ -62,7 +62,7 @@ def sample_actions(mask, Rng rng not None, logits=None, *, bint log_probabilitie
         written_array(out, "out", cnp.NPY_INT64, (draws.rows,))
     chosen = np.empty(draws.rows, np.int64)    # so that a refusal leaves `out` as it was
     draws.chosen = <int64_t*>data_of(chosen)
-    if log_probabilities:
+    if flag("log_probabilities", log_probabilities):
         log_chances = np.empty(draws.rows, np.float32)
         draws.log_chances = <float*>data_of(log_chances)
     with nogil:

@@ -4,7 +4,7 @@ cimport cython
 cimport numpy as cnp
 from libc.stdint cimport int32_t, int64_t
 
-from airparade._objects.args cimport checked_int, read_seed
+from airparade._objects.args cimport checked_flag, checked_int, read_seed
 from airparade._objects.arrays cimport byte_rows, data_of, integers, written_array
 from airparade._objects.base cimport PositionBase, check_sampled, state_of
 from airparade._objects.past cimport Past, known_past, past_from
@@ -250,17 +250,19 @@ cdef class States:
                 kernels_of(self.rules).hand_rows(self.rules, self.positions, self.size, cards)
         return result
 
-    def keys(self, *, bint deck_order=True, bint knowledge=True, out=None):
+    def keys(self, *, deck_order=True, knowledge=True, out=None):
         """Each position's `key`, as uint64."""
         cdef Py_ssize_t index
         cdef u64* keys
+        cdef bint with_order = checked_flag("deck_order", deck_order)
+        cdef bint with_knowledge = checked_flag("knowledge", knowledge)
         with guard_of(self):
             out = written_array(out, "out", cnp.NPY_UINT64, (self.size,))
             keys = <u64*>data_of(out)
             with nogil:
                 for index in range(self.size):
                     keys[index] = self.rules.call.loose_key(
-                        self.rules, self.at(index), deck_order, knowledge)
+                        self.rules, self.at(index), with_order, with_knowledge)
                     poll_stop()
         return out
 
@@ -300,7 +302,7 @@ cdef class States:
         It is the copies that the seat has not seen, masked by each slot's hints and normalised.
         With `public`, the copies are those that not every seat has seen, as in JaxMARL.
         """
-        cdef bint by_all = public
+        cdef bint by_all = checked_flag("public", public)
         cdef Py_ssize_t start = 0
         cdef float* shares
         cdef const u8* viewers

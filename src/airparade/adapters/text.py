@@ -11,7 +11,7 @@ from airparade._objects.rng import Rng
 from airparade._objects.view import View
 from airparade.adapters._replies import named_action
 from airparade.deduction.belief import check_seat_view
-from airparade.errors import IllegalAction, whole_number
+from airparade.errors import IllegalAction, flag, whole_number
 
 if TYPE_CHECKING:
     from airparade.policy.seats import Policy
@@ -39,7 +39,7 @@ def prompt(view: View, deductions: bool = True) -> str:
     parts = [
         f"You are seat {view.seat} of {view.game.players}, and seats count from 0.",
         f"The moves so far:\n{view.history}" if view.history else "No move has been made yet.",
-        "\n".join(view.game._spec.table_in_words(view, deductions)),
+        "\n".join(view.game._spec.table_in_words(view, flag("deductions", deductions))),
     ]
     if view.done:
         parts.append("The game is over.")
@@ -121,4 +121,5 @@ def policy(
         raise TypeError(f"ask must be a function from text to text, not {type(ask).__name__}")
     if fallback is not None and not callable(fallback):
         raise TypeError('fallback must be a function or a bot, such as ap.bot("random")')
-    return _TextPolicy(ask, whole_number("retries", retries, 0, MAX_RETRIES), deductions, fallback)
+    retries = whole_number("retries", retries, 0, MAX_RETRIES)
+    return _TextPolicy(ask, retries, flag("deductions", deductions), fallback)

@@ -15,7 +15,7 @@ from airparade._core import Game
 from airparade._threads import MAX_THREADS
 from airparade.atomic import atomic_write
 from airparade.bots.learned._learned import Learned
-from airparade.errors import MAX_SEED, InvalidOption, whole_number
+from airparade.errors import MAX_SEED, InvalidOption, flag, whole_number
 from airparade.evaluation.checkpoint import Checkpoint
 from airparade.evaluation.job import NETWORK_GAMES, Job, Part, Tally
 from airparade.evaluation.result import Origin, Result
@@ -62,7 +62,7 @@ class Run(NamedTuple):
             client,
             whole_number("first_game", first_game, 0, LAST_FIRST_GAME),
             checkpoint,
-            bool(adjust),
+            flag("adjust", adjust),
         )
 
     def job(self, lineup: Lineup, labels: list[str] | None = None) -> Job:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from airparade.errors import InvalidOption, quoted, unknown, whole_number
+from airparade.errors import InvalidOption, flag, quoted, unknown, whole_number
 
 if TYPE_CHECKING:
     from airparade._core import Game, State
@@ -71,9 +71,7 @@ class Spec(ABC):
                 raise TypeError(f"{option} must be an integer, not bool")
             return whole_number(option, value, *self.ranges[option])
         if isinstance(usual, bool):
-            if not isinstance(value, int | np.integer | np.bool_) or value not in (0, 1):
-                raise TypeError(f"{option} must be True or False, not {quoted(value)}")
-            return bool(value)
+            return flag(option, value)
         if not isinstance(value, str):
             raise TypeError(f"{option} must be a string, not {type(value).__name__}")
         return value

@@ -21,7 +21,7 @@ import numpy as np
 from airparade._objects.pickles import fields_of, packed, unpacked, versioned
 from airparade.atomic import atomic_write
 from airparade.engine.kernels import cpu
-from airparade.errors import AirParadeError, InvalidOption
+from airparade.errors import AirParadeError, InvalidOption, flag
 from airparade.networks import weights
 from airparade.networks.archive import write_arrays
 
@@ -209,7 +209,7 @@ cdef class Network(Bot):
             net.stride = dense.outputs
             widest = max(widest, dense.outputs)
         net.most_rows = WORKSPACE_FLOATS // widest
-        net.greedy = greedy
+        net.greedy = flag("greedy", greedy)
         self.define("network", EITHER_GAME, CompiledPolicy(NULL, NULL, NULL, net, 0, False))
         self.player.weigh = weigh
 

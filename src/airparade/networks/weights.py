@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from airparade._core import load
 from airparade._objects.rng import Rng
 from airparade._objects.states import States
-from airparade.errors import DamagedData, InvalidOption, quoted
+from airparade.errors import DamagedData, InvalidOption, flag, quoted
 from airparade.networks.archive import Source, check_format, name_of, read_arrays
 
 FORMAT = "airparade network"
@@ -150,7 +150,7 @@ def read_network(source: Source) -> tuple[tuple[Layer, ...], str, bool]:
         count = sum(name.startswith("weights_") for name in arrays)
         pairs = [(arrays[f"weights_{number}"], arrays[f"bias_{number}"]) for number in range(count)]
         activation = checked_activation(str(arrays["activation"]))
-        return checked_layers(pairs), activation, bool(arrays["greedy"])
+        return checked_layers(pairs), activation, flag("greedy", arrays["greedy"][()])
     except KeyError as error:
         raise DamagedData(f"{name_of(source)} is damaged: it lacks {error}") from None
     except (ValueError, TypeError) as error:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from airparade._objects.pickles import Pickled, stored_as_named
-from airparade.errors import AirParadeError, whole_number
+from airparade.errors import AirParadeError, flag, whole_number
 from airparade.policy._bot import check_turn
 
 if TYPE_CHECKING:
@@ -41,8 +41,8 @@ class ArrayPolicy(Pickled):
         if not callable(fn):
             raise TypeError(f"fn must be callable, not {type(fn).__name__}")
         self.fn = fn
-        self.greedy = bool(greedy)
-        self.views = bool(views)
+        self.greedy = flag("greedy", greedy)
+        self.views = flag("views", views)
         self.hidden = whole_number("hidden", hidden or 0, 0, MAX_HIDDEN)
 
     def __call__(self, view: View, rng: Rng) -> int:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from airparade._core import Game, State
 from airparade._objects.states import States
 from airparade.atomic import atomic_write
-from airparade.errors import MAX_SEED, DamagedData, InvalidOption, quoted, unknown, whole_number
+from airparade.errors import MAX_SEED, DamagedData, InvalidOption, flag, quoted, unknown, whole_number
 from airparade.records import hanab_live, links, own_format, site_export
 from airparade.records._fields import checked_names
 
@@ -45,7 +45,7 @@ class Record:
             raise TypeError(f"a record needs a State, not a {type(state).__name__}")
         self._state = state.clone()
         self.names = None if names is None else checked_names(names, state.game.players)
-        self.abandoned = bool(abandoned)
+        self.abandoned = flag("abandoned", abandoned)
         self.seed = None if seed is None else whole_number("seed", seed, 0, MAX_SEED)
         self.bots = None if bots is None else checked_names(bots, state.game.players)
         self.site = dict(site or {})
@@ -129,7 +129,7 @@ class Record:
             "actions": np.array(self.actions, np.int64),
             "players": players,
         }
-        if outcomes:
+        if flag("outcomes", outcomes):
             earned = states.score * (states.done | (not self.game._spec.score_is_hidden))
             arrays["hands"] = states.hands[np.arange(len(self)), players]
             arrays["rewards"] = np.diff(earned).astype(np.float32)

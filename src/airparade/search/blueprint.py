@@ -19,7 +19,7 @@ from airparade._objects.pickles import stored_as_named
 from airparade._objects.rng import Rng
 from airparade._objects.view import View
 from airparade._threads import MAX_THREADS, map_on_threads
-from airparade.errors import MAX_SEED, InvalidOption, real_number, whole_number
+from airparade.errors import MAX_SEED, InvalidOption, flag, real_number, whole_number
 from airparade.networks._network import Network
 from airparade.policy._bot import Bot, check_turn
 from airparade.policy._lineup import Lineup
@@ -163,6 +163,7 @@ class Search(Searcher):
         gets the same rollouts, and each `stderr` is that of its own score.
         """
         check_turn(view)
+        equal = flag("equal", equal)
         own_rng = copy.copy(rng)  # so that a failure changes nothing
         search = self._native_search(view.game)
         if search is None:
