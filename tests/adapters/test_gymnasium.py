@@ -139,3 +139,14 @@ def test_a_batch_and_playouts_play_the_same_episodes(name, partner):
         assert np.array_equal(ours, theirs)
         assert np.array_equal(seen["observation"], wanted["observation"])
         mask = seen["action_mask"]
+
+
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
+def test_no_later_call_changes_a_step(mode):
+    envs = VectorEnv("hanabi", 8, "piers", autoreset_mode=mode)
+    steps = [envs.reset(seed=0)]
+    kept = [pickle.dumps(steps[0])]
+    for _ in range(40):
+        steps.append(envs.step(9 - envs.action_masks()[:, 9::-1].argmax(axis=1)))
+        kept.append(pickle.dumps(steps[-1]))
+    assert [pickle.dumps(step) for step in steps] == kept

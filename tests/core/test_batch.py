@@ -211,3 +211,16 @@ def test_arrays_that_were_frozen_or_reshaped_are_replaced():
     for ours, expected in zip(batch.step([5] * 4), twin.step([5] * 4), strict=True):
         assert (ours == expected).all()
     assert (obs == before).all()
+
+
+@pytest.mark.parametrize("options", [{}, {"packed": True}, {"partners": "piers"}])
+def test_no_later_call_changes_a_step(options):
+    batch, rng = ap.Batch(ap.load("hanabi"), 64, **options), ap.Rng(0)
+    steps = [batch.reset()]
+    copies = [[array.copy() for array in steps[0]]]
+    for _ in range(20):
+        steps.append(batch.step(ap.sample_actions(steps[-1][1], rng)))
+        copies.append([array.copy() for array in steps[-1]])
+    batch.reset()
+    for step, kept in zip(steps, copies, strict=True):
+        assert all(map(np.array_equal, step, kept))

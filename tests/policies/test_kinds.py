@@ -198,3 +198,15 @@ def test_two_networks_may_return_one_buffer():
     for states, team in zip(ends, teams, strict=True):
         states.play(team, ap.Rng(0))
     assert list(ends[0]) == list(ends[1])
+
+
+def test_no_later_call_changes_what_a_network_was_handed():
+    handed = []
+
+    def network(obs, mask, hidden):
+        handed.extend((array, array.copy()) for array in (obs, mask, hidden))
+        return np.ones(mask.shape), hidden + 1
+
+    ap.simulate(ap.load("hanabi"), ap.ArrayPolicy(network, hidden=2), 8)
+    assert len(handed) > 9
+    assert all(np.array_equal(*pair) for pair in handed)

@@ -1,5 +1,4 @@
 cdef object written_array(object out, str name, int dtype, tuple shape)
-cdef object reused_array(object last, str name, int dtype, tuple shape)
 cdef int check_apart(tuple arrays, tuple names) except -1
 cdef object integers(object given, str name, Py_ssize_t count)
 cdef object byte_rows(Py_ssize_t count, size_t width)

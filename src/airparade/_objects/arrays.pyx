@@ -11,6 +11,9 @@ cnp.import_array()
 
 cdef size_t CACHE_LINE = 64
 
+cdef enum ArraySizes:
+    MOST_AXES = 4
+
 
 cdef bint fits(cnp.ndarray array, int dtype, tuple shape) except -1:
     cdef int axis
@@ -22,13 +25,21 @@ cdef bint fits(cnp.ndarray array, int dtype, tuple shape) except -1:
     return cnp.PyArray_ISCARRAY(array)
 
 
+cdef object new_array(int dtype, tuple shape):
+    cdef cnp.npy_intp lengths[MOST_AXES]
+    cdef int axis
+    for axis in range(len(shape)):
+        lengths[axis] = shape[axis]
+    return cnp.PyArray_EMPTY(len(shape), lengths, dtype, 0)
+
+
 cdef object written_array(object out, str name, int dtype, tuple shape):
     """A new array if `out` is None; else `out`, checked to be safe to write into."""
     if cnp.PyArray_CheckExact(out) and fits(out, dtype, shape):
         return out
-    wanted = cnp.PyArray_DescrFromType(dtype)
     if out is None:
-        return np.empty(shape, wanted)
+        return new_array(dtype, shape)
+    wanted = cnp.PyArray_DescrFromType(dtype)
     if not cnp.PyArray_Check(out):
         raise TypeError(f"{name} must be a NumPy array, not {type(out).__name__}")
     plain = np.asarray(out)     # a subclass could misreport its shape
@@ -41,13 +52,6 @@ cdef object written_array(object out, str name, int dtype, tuple shape):
     if not cnp.PyArray_ISCARRAY(plain):
         raise AirParadeError(f"{name} must be C-contiguous and aligned")
     return out
-
-
-cdef object reused_array(object last, str name, int dtype, tuple shape):
-    """The array that was handed out last; a new one if its holder has frozen or reshaped it."""
-    if cnp.PyArray_CheckExact(last) and fits(last, dtype, shape) and cnp.PyArray_ISNOTSWAPPED(last):
-        return last
-    return written_array(None, name, dtype, shape)
 
 
 cdef int check_apart(tuple arrays, tuple names) except -1:

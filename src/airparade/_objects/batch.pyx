@@ -6,9 +6,7 @@ from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.stdint cimport int32_t, int64_t
 
 from airparade._objects.args cimport checked_flag, checked_int, read_seed
-from airparade._objects.arrays cimport (
-    aligned_rows, check_apart, data_of, integers, reused_array, written_array,
-)
+from airparade._objects.arrays cimport aligned_rows, check_apart, data_of, integers, written_array
 from airparade._objects.base cimport PositionBase
 from airparade._objects.guard cimport Guard
 from airparade._objects.partners cimport Partners
@@ -156,8 +154,7 @@ cdef class Batch:
     """`size` games of `game` that move together. A game that ends is dealt anew in the same step.
 
     Slot i plays the games `game_seed(seed, i)`, `game_seed(seed, i + size)` and so on, on any
-    number of `threads`. The arrays that it returns are reused by the next call. On a CPU,
-    `jax.device_put` and `torch.from_numpy` share their memory, so copy a step that is to be kept.
+    number of `threads`. It returns new arrays, unless you pass your own to be filled.
 
     With `packed`, an observation is `np.packbits(obs, bitorder="little")`. With `shuffle_suits`,
     each seat of each game has its own names for the suits, in all that it is given and gives.
@@ -179,7 +176,7 @@ cdef class Batch:
     cdef u64 seed
     cdef bint started
     cdef Guard guard
-    cdef dict outputs, own     # `own` has the arrays that `steps` points into
+    cdef dict own      # the arrays that `steps` points into
     # Row s % len(trail) has the actions of step s, back to the oldest game's deal. With the
     # seeds, that is each game's whole history.
     cdef object trail
@@ -196,7 +193,6 @@ cdef class Batch:
         if shuffle_suits:
             game.suit_permutation(range(game.rules.suits))
         self.guard = Guard("Batch")
-        self.outputs = {}
         self.own = {}
         self.own["positions"] = aligned_rows(self.size, game.rules.position_size)
         self.positions = <char*>data_of(self.own["positions"])
@@ -222,19 +218,13 @@ cdef class Batch:
         array = self.own[name] = np.zeros((self.size, *row), dtype)
         return data_of(array)
 
-    cdef object output(self, object given, str name, int dtype, tuple shape):
-        if given is None:
-            given = self.outputs[name] = reused_array(self.outputs.get(name), name, dtype, shape)
-            return given
-        return written_array(given, name, dtype, shape)
-
     cdef tuple observed(self, object obs, object mask):
         cdef const Rules* rules = &self.game.rules
         cdef int width = rules.observation_size
         if self.packed:
             width = (width + 7) // 8
-        obs = self.output(obs, "obs", cnp.NPY_UINT8, (self.size, width))
-        mask = self.output(mask, "mask", cnp.NPY_BOOL, (self.size, rules.num_actions))
+        obs = written_array(obs, "obs", cnp.NPY_UINT8, (self.size, width))
+        mask = written_array(mask, "mask", cnp.NPY_BOOL, (self.size, rules.num_actions))
         self.steps.observations = <u8*>data_of(obs)
         self.steps.masks = <u8*>data_of(mask)
         return obs, mask
@@ -329,8 +319,8 @@ cdef class Batch:
             self.guard.begin_change()
             self.check_started()
             obs, mask = self.observed(obs, mask)
-            reward = self.output(reward, "reward", cnp.NPY_FLOAT32, (self.size,))
-            done = self.output(done, "done", cnp.NPY_BOOL, (self.size,))
+            reward = written_array(reward, "reward", cnp.NPY_FLOAT32, (self.size,))
+            done = written_array(done, "done", cnp.NPY_BOOL, (self.size,))
             check_apart((obs, mask, reward, done), ("obs", "mask", "reward", "done"))
             self.steps.rewards = <float*>data_of(reward)
             self.steps.done = <u8*>data_of(done)
@@ -508,7 +498,7 @@ cdef class Batch:
         else:
             self.partners.restore(self.positions, &self.steps, arrays[2:])
         self.started = True
-        self.observed(None, None)
+        _room = self.observed(None, None)      # alive until the games are observed
         if self.blocks == NULL:
             kernels_of(rules).observe_games(rules, self.positions, &self.steps, 0, self.size)
             return 0
