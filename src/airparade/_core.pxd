@@ -13,7 +13,7 @@ cdef class Game(Ruleset):
 @cython.final
 @cython.no_gc
 cdef class State(PositionBase):
-    cdef int choose_draw(self, int action, object card) except -1
+    cdef int push_with_draw(self, int action, object card) except -1
     cpdef State clone(self)
 
 

@@ -15,7 +15,7 @@ from airparade._threads cimport check_stop
 from airparade.engine.abi cimport ap_position
 from airparade.engine.bits cimport has, pop_lowest, u8, u64
 from airparade.engine.kernels.table cimport Kernels, kernels_of
-from airparade.engine.parade.position cimport Parade, deck_size, put_on_top
+from airparade.engine.parade.position cimport Parade, deck_size, put_back, put_on_top
 from airparade.engine.rules cimport (
     EVERYONE, MAX_ACTIONS, MAX_CARDS, PLAYING, STUCK, Rules, Turn, copy_position,
 )
@@ -159,13 +159,18 @@ cdef u64 count_sequences(const Rules* rules, const void* pos, int depth) except?
 cdef class State(PositionBase):
     """A game in progress, with every card known. Get one from `Game.new`."""
 
-    cdef int choose_draw(self, int action, object card) except -1:
+    cdef int push_with_draw(self, int action, object card) except -1:
         cdef Parade* pos = <Parade*>self.pos
         if self.rules.actions[action].ahead:
             raise IllegalAction("a hint draws no card, so draw cannot be given")
-        if not put_on_top(self.rules, pos, card):
+        cdef int passed_over = put_on_top(self.rules, pos, card)
+        if passed_over < 0:
             raise IllegalAction(f"cannot draw {self.ruleset.cards[card]}: " + (
                 "none is in the deck" if deck_size(self.rules, pos) else "the deck is empty"))
+        push(self, action)
+        self.last.passed_over = passed_over
+        self.last.key_after = self.rules.call.key(self.rules, pos)
+        return 0
 
     def apply(self, action, /, draw=None):
         """Make a move, in place. `draw` first moves that card to the top of the deck."""
@@ -179,9 +184,7 @@ cdef class State(PositionBase):
             return
         self.parade("draw")
         card = self.ruleset._notation.read_card(draw)
-        number = self.check_legal(action)
-        self.choose_draw(number, card)
-        push(self, number)
+        self.push_with_draw(self.check_legal(action), card)
 
     # Python calls a class's own methods faster than those that it inherits.
 
@@ -216,7 +219,12 @@ cdef class State(PositionBase):
         position_of(self)
         if self.last is None:
             raise AirParadeError("there is no move to undo")
+        cdef int passed_over = self.last.passed_over
+        if passed_over and self.last.key_after != self.rules.call.key(self.rules, self.pos):
+            passed_over = 0
         self.pop()
+        if passed_over:
+            put_back(<Parade*>self.pos, passed_over)
 
     cpdef State clone(self):
         """An independent copy, with the history."""
@@ -236,7 +244,7 @@ cdef class State(PositionBase):
             self.last = other.last
 
     def at_turn(self, turn, /):
-        """A copy of this game as it was after `turn` moves."""
+        """A copy of this game after `turn` moves, whose deck holds the later draws in order."""
         cdef State earlier = self.clone()
         cdef Py_ssize_t wanted = checked_int("turn", turn, 0, earlier.turn)
         while earlier.last is not None and earlier.last.turn > wanted:

@@ -71,3 +71,21 @@ def test_a_public_view_has_no_hand_of_its_own(game):
     for use in public.marginals, public.observation, lambda: public.sample(ap.Rng(0)):
         with pytest.raises(ap.AirParadeError, match="public view"):
             use()
+
+
+def test_undo_takes_back_a_chosen_draw():
+    state = ap.load("hanabi").new(3)
+    earlier = []
+    for action in 5, 6:
+        earlier.append(state.clone())
+        state.apply(action, draw=state.deck[-3])
+    many = ap.States.of([earlier[-1]])
+    many.apply([6], draw=[earlier[-1].deck[-3]])
+    assert ap.from_bytes(state.to_bytes()) == state
+    sample = state.view().sample(ap.Rng(0))
+    sample.undo()
+    assert sample.deck[0] == state.hands[1][-1]
+    for table in state, many[0]:
+        for before in reversed(earlier):
+            table.undo()
+            assert (table, table.key()) == (before, before.key())

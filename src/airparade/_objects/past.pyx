@@ -46,12 +46,14 @@ cdef class Past:
                 action = (<u8*>data_of(self.actions[step]))[index]
                 if action == NO_ACTION:
                     continue
+                node = new_node(node)
                 if not dealt and self.draws[step] is not None:
                     draw = (<u8*>data_of(self.draws[step]))[index]
                     if draw != NO_CARD:
-                        put_on_top(rules, <Parade*>&pos, draw)
-                node = new_node(node)
+                        node.passed_over = put_on_top(rules, <Parade*>&pos, draw)
                 kernels_of(rules).apply_and_record(rules, &pos, action, &node.move)
+                if node.passed_over:
+                    node.key_after = rules.call.key(rules, &pos)
             nodes[index] = node
             poll_stop()
         self.nodes = nodes

@@ -1,7 +1,7 @@
 # cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
 # The position, its deck and its deal.
 
-from libc.string cimport memchr, memcpy, memset
+from libc.string cimport memchr, memcpy, memmove, memset
 
 from airparade.engine.bits cimport (
     BYTE_TOPS, bit, byte_at, hash_bytes, hash_word, popcount, scramble, u8, u64,
@@ -102,13 +102,23 @@ cdef inline void settle_deck(const Rules* rules, Parade* pos) noexcept nogil:
     pos.shuffler.state = 0
 
 
-cdef inline bint put_on_top(const Rules* rules, Parade* pos, int identity) noexcept nogil:
-    """Make this card the next draw. False if the deck has none."""
+cdef inline int put_on_top(const Rules* rules, Parade* pos, int identity) noexcept nogil:
+    """Make this card the next draw. Returns the cards that lay above it; -1 if there is none."""
     settle_deck(rules, pos)
-    if not memchr(&pos.deck[pos.drawn], rules.code[identity], deck_size(rules, pos)):
-        return False
-    bring_forward(pos.deck, pos.drawn, rules.code[identity])
-    return True
+    cdef u8* top = &pos.deck[pos.drawn]
+    cdef const u8* found = <const u8*>memchr(top, rules.code[identity], deck_size(rules, pos))
+    if found == NULL:
+        return -1
+    bring_forward(top, 0, rules.code[identity])
+    return found - top
+
+
+cdef inline void put_back(Parade* pos, int passed_over) noexcept nogil:
+    """Take back `put_on_top`."""
+    cdef u8* top = &pos.deck[pos.drawn]
+    cdef u8 code = top[0]
+    memmove(top, top + 1, passed_over)
+    top[passed_over] = code
 
 
 cdef inline ActionMask hints_after(const Rules* rules, ActionMask hintable,
