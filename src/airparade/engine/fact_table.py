@@ -146,4 +146,10 @@ FACTS = [
         "With ALTERNATING, the kind that the next hint may not have; else 0.",
     ),
     Fact("inverted", GAME, [], "The identities whose plays and discards swap their effects."),
+    Fact(
+        "rejections_left",
+        POSITION,
+        [],
+        "The offers that may still be rejected in this deal; -1 if there is no limit.",
+    ),
 ]

@@ -132,6 +132,13 @@ cdef inline int passes(const Rules* rules, const Position* pos) noexcept nogil:
         return -1
 
 
+cdef inline int rejections_left(const Rules* rules, const Position* pos) noexcept nogil:
+    if Position is Tower:
+        if rules.limits_rejections:
+            return rules.max_rejections - pos.rejections
+    return -1
+
+
 cdef inline int offered(const Rules* rules, const Position* pos) noexcept nogil:
     if Position is Tower:
         return -1 if pos.offered == NO_CARD else pos.offered
