@@ -212,3 +212,32 @@ def test_a_belief_takes_little_memory():
         assert tracemalloc.get_traced_memory()[1] < 48_000_000
     finally:
         tracemalloc.stop()
+
+
+class Hesitant:
+    """It hints the rank of the partner's newest card three times in four."""
+
+    def probabilities(self, view):
+        hand = view.visible_hands[1 - view.seat]
+        chances = Counter({view.game.action(f"hint +1 {hand[-1].rank}"): 0.75})
+        chances[view.game.action(f"hint +1 {hand[0].rank}")] += 0.25
+        return chances
+
+    def __call__(self, view, rng):
+        chances = self.probabilities(view)
+        return min(chances) if rng.random() < chances[min(chances)] else max(chances)
+
+
+@pytest.mark.parametrize("generator", [None, np.random.default_rng(0)])
+def test_a_random_function_is_noticed_and_estimated(generator):
+    def drawing(view, rng):
+        return Hesitant()(view, generator or rng)
+
+    state = ap.load("hanabi", suits=2, hand_size=2).new(deck="R1 Y2 R3 Y4")
+    assert state.view().probabilities(drawing) == pytest.approx(
+        state.view().probabilities(Hesitant()), abs=0.05
+    )
+    state.apply_all(["hint +1 4"])
+    state.apply_all(["hint +1 2"])
+    exact = ap.Belief(state.view(0), Hesitant()).marginals()
+    assert ap.Belief(state.view(0), drawing).marginals() == pytest.approx(exact, abs=0.03)

@@ -481,7 +481,7 @@ cdef class States:
     def probabilities(self, policy, out=None):
         """Each mover's chances, as float64 [n, action]; all 0 where the game is over.
 
-        A policy that gives no chances is asked once, with `Rng(0)`, and its move gets them all.
+        If a policy draws at random and gives no chances, they are estimated from 1,000 tries.
         """
         guard_of(self)
         out = floats(out, cnp.NPY_FLOAT64, (self.size, self.rules.num_actions))[1]

@@ -134,7 +134,7 @@ cdef class View(PositionBase):
     def probabilities(self, policy):
         """The chance that a policy makes each action here, as float64 [action].
 
-        A policy that gives no chances is asked once, with `Rng(0)`, and its move gets them all.
+        If a policy draws at random and gives no chances, they are estimated from 1,000 tries.
         """
         position_of(self)
         return self.ruleset.lineup(policy)._probabilities(self)

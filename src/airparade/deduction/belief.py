@@ -52,7 +52,8 @@ class Belief(Pickled):
 
     `policy` is what the partners play: one policy of any kind, or one for each seat. No move
     counts for less than `floor`. An ArrayPolicy gives its chances, and so may a policy object, as
-    `probabilities(view)`; any other is asked `trials` times for each move.
+    `probabilities(view)`; any other that draws at random is asked `trials` times about each hand,
+    by default 24 to 1,000.
 
     The belief is `exact` while at most `max_hands` hands fit: by default 400,000, or 20,000 in
     Tower or with a policy that is not compiled. Past that it is a weighted sample of so many,
@@ -79,7 +80,7 @@ class Belief(Pickled):
         *,
         floor: float = 1e-3,
         max_hands: int | None = None,
-        trials: int = 1,
+        trials: int | None = None,
         seed: int = 0,
     ) -> None:
         check_seat_view(view, "a belief")
@@ -89,7 +90,7 @@ class Belief(Pickled):
         self._players = lineup.players
         self._most = whole_number("max_hands", max_hands, 1, MAX_CANDIDATES)
         self._growth = (8, 64) if lineup.compiled else (4, 16)
-        self._trials = whole_number("trials", trials, 1, 1_000_000)
+        self._trials = None if trials is None else whole_number("trials", trials, 1, 1_000_000)
         self._floor = real_number("floor", floor, 0, 1)
         self._seed = whole_number("seed", seed, 0, MAX_SEED)
         self._now = self._followed(Candidates(), view, afresh=True)

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from airparade._objects.rng import Rng
 from airparade._threads import raise_if_stopped
 from airparade.deduction._branch import branch
+from airparade.policy._playouts import trials_for
 
 if TYPE_CHECKING:
     from airparade._objects.states import States
@@ -117,7 +118,7 @@ class Weigher(NamedTuple):
 
     partners: Lineup
     floor: float
-    trials: int
+    trials: int | None
     searching_from: tuple[int, ...] = ()  # the turn from which each seat may leave its policy
 
     def follow(self, found: Candidates, view: View, most: int, rng: Rng) -> Candidates:
@@ -162,7 +163,7 @@ class Weigher(NamedTuple):
             games = self.partners._playouts(states, rng.next(), memories=memories)
             for left, move in zip(range(len(moves), 0, -1), moves, strict=True):
                 if move.player != view.seat:
-                    chances = games.chances(move.action, self.trials)
+                    chances = games.chances(move.action, self.trials or trials_for(size))
                     if self.searching_from and stop - left >= self.searching_from[move.player]:
                         chances = np.maximum(chances, SEARCHED_MOVE)
                     weights[part] *= np.maximum(chances, self.floor)

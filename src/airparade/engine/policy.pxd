@@ -29,6 +29,7 @@ cdef enum Failure:     # in place of an action that was refused
 
 cdef enum TeamSizes:
     MEMORY_ALIGNMENT = 16
+    MOST_TRIALS = 1000     # of a random policy that gives no chances, about one view
     MOVES_AT_ONCE = 16     # of one call of play_moves
 
 
@@ -140,12 +141,14 @@ cdef inline int find_chances(const Rules* rules, const Player* player, const voi
                              double* chances, int* refused) noexcept nogil:
     """Write chances[action], at least for the `wanted` actions; or -1, and why in `refused`.
 
-    A policy that gives no chances is asked `trials` times.
+    A policy that gives no chances is asked once, or `trials` times if it draws from `rng`.
     """
     cdef const void* read_only = memory
     cdef ActionMask legal = rules.call.legal_mask(rules, seen)
     cdef double total = 0
-    cdef int action, _trial
+    cdef int action
+    cdef int asked = 0
+    cdef Random before = rng[0]
     if player.weigh:
         refused[0] = weigh_views(rules, player, &seen, &read_only, 1, chances, &total)
         if refused[0]:
@@ -160,14 +163,15 @@ cdef inline int find_chances(const Rules* rules, const Player* player, const voi
             chances[action] = player.policy.chance(
                 rules, seen, memory, action, player.policy.parameters)
         return 0
-    for _trial in range(trials):
+    while asked == 0 or (asked < trials and rng.state != before.state):
         action = decide(rules, player, seen, memory, rng)
         if not is_among(legal, action):
             refused[0] = action
             return -1
         chances[action] += 1
-    if trials > 1:
-        write_shares(chances, legal, trials, rules.num_actions, chances)
+        asked += 1
+    if asked > 1:
+        write_shares(chances, legal, asked, rules.num_actions, chances)
     return 0
 
 
@@ -194,7 +198,7 @@ cdef inline int probabilities(const Team* team, char* memory, const Position* po
         return -1
     view(team.rules, pos, seat, <Position*>&seen)
     return find_chances(team.rules, team.player[seat], &seen, memory + team.memory_at[seat], &rng,
-                        EVERY_ACTION, 1, out, &refused)
+                        EVERY_ACTION, MOST_TRIALS, out, &refused)
 
 
 cdef inline double estimate(const Team* team, const char* memory,

@@ -16,7 +16,7 @@ cdef class Playouts
 # For each game, the chances of `width` actions from `first` on.
 cdef struct Question:
     int first, width
-    int trials         # how often a policy that gives no chances is asked
+    int trials         # how often a random policy that gives no chances is asked
     double* chances    # [game, width]
 
 

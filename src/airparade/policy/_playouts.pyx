@@ -11,6 +11,7 @@ from airparade._objects.past cimport known_past
 from airparade._objects.states cimport states_in
 from airparade._threads cimport check_stop, poll_stop
 from airparade.engine.kernels.table cimport Kernels, kernels_of
+from airparade.engine.policy cimport MOST_TRIALS
 from airparade.engine.rng cimport rng_new
 from airparade.engine.rules cimport NO_ACTION, PLAYING
 from airparade.engine.sets cimport is_among
@@ -20,6 +21,13 @@ import numpy as np
 from airparade.errors import AirParadeError
 
 cdef int MAX_TRIALS = 1 << 20
+cdef int FEWEST_TRIALS = 24
+cdef int TRIALS_IN_ALL = 50_000
+
+
+def trials_for(Py_ssize_t views):
+    """How often to ask a random policy about each of so many views. The errors of many cancel."""
+    return min(max(TRIALS_IN_ALL // max(views, 1), FEWEST_TRIALS), <int>MOST_TRIALS)
 
 
 cdef class Driver:
@@ -224,7 +232,7 @@ cdef class Playouts:
 
     def probabilities(self):
         """Each mover's chances, as [game, action]; zeros where there is no mover."""
-        chances = self.weigh(0, self.rules.num_actions, 1)
+        chances = self.weigh(0, self.rules.num_actions, MOST_TRIALS)
         totals = chances.sum(axis=1, keepdims=True)
         return np.divide(chances, totals, out=chances, where=totals > 0)
 

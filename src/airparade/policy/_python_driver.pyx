@@ -21,6 +21,7 @@ from airparade.policy.agent import Agent
 from airparade.policy.chances import chances_of
 
 cdef size_t BYTES_OF_AN_AGENT = 2000     # a guess, for deciding how many to keep
+cdef int PROBES = 64       # repeated questions, by which a generator of its own is noticed
 
 
 cdef inline object view_in(Playouts games, Py_ssize_t index, int seat):
@@ -111,26 +112,58 @@ cdef class PythonDriver(Driver):
         return 0
 
     cdef int weigh(self, Playouts games, const Question* asked) except -1:
-        cdef bint gives_chances = hasattr(self.policy, "probabilities")
-        cdef int actions = games.rules.num_actions
         cdef Py_ssize_t index
-        cdef int seat, action, _trial
+        cdef int action
         cdef double row[MAX_ACTIONS]
-        for index in range(games.size):
+        cdef list own = [index for index in range(games.size)
+                         if has(self.seats, mover_in(games, index))]
+        if not hasattr(self.policy, "probabilities"):
+            return self.weigh_by_trials(games, own, asked)
+        for index in own:
             seat = mover_in(games, index)
-            if not has(self.seats, seat):
-                continue
-            if gives_chances:
-                given = chances_of(self.seated(games, index, seat), view_in(games, index, seat))
-                for action in range(actions):
-                    row[action] = given.get(action, 0)
-            else:
-                memset(row, 0, sizeof(row))
-                for _trial in range(asked.trials):
-                    row[self.ask(games, index, seat)] += 1
-            answer(asked, games, index, row, 1 if gives_chances else asked.trials)
+            given = chances_of(self.seated(games, index, seat), view_in(games, index, seat))
+            for action in range(games.rules.num_actions):
+                row[action] = given.get(action, 0)
+            answer(asked, games, index, row, 1)
             check_stop()
         return 0
+
+    cdef int weigh_by_trials(self, Playouts games, list own, const Question* asked) except -1:
+        """A policy that seems certain is asked once about each game, and a random one often."""
+        cdef Py_ssize_t index
+        cdef int trials, _trial
+        cdef double row[MAX_ACTIONS]
+        cdef bint has_own_generator = asked.trials > 1 and self.has_own_generator(games, own)
+        for index in own:
+            seat = mover_in(games, index)
+            before = games.streams[index].state
+            memset(row, 0, sizeof(row))
+            row[self.ask(games, index, seat)] = 1
+            trials = 1
+            if has_own_generator or games.streams[index].state != before:
+                trials = asked.trials
+            for _trial in range(trials - 1):
+                row[self.ask(games, index, seat)] += 1
+                check_stop()
+            answer(asked, games, index, row, trials)
+            check_stop()
+        return 0
+
+    cdef bint has_own_generator(self, Playouts games, list own) except -1:
+        """Whether it gives two answers to one question, though it is handed the same `rng`."""
+        cdef Py_ssize_t index
+        answers = {}
+        if not own:
+            return False
+        for probe in range(PROBES):
+            index = own[probe // 2 * len(own) // (PROBES // 2)]
+            before = games.streams[index].state
+            action = self.ask(games, index, mover_in(games, index))
+            games.streams[index].state = before
+            if answers.setdefault(index, action) != action:
+                return True
+            check_stop()
+        return False
 
     cdef int observe(self, Playouts games, Py_ssize_t start, Py_ssize_t stop) except -1:
         cdef Py_ssize_t index
