@@ -1,6 +1,9 @@
 """`train`, and the bot `learned`."""
 
 import pickle
+import signal
+import subprocess
+import sys
 from importlib import resources
 
 import numpy as np
@@ -139,3 +142,50 @@ def test_damaged_weights_are_refused(tmp_path, change):
     np.savez(tmp_path / "bad.npz", **dict(np.load(tmp_path / "good.npz")) | change)
     with pytest.raises(ap.AirParadeError):
         ap.bot("learned", weights=tmp_path / "bad.npz")
+
+
+def stop_at(share, error=KeyboardInterrupt):
+    def progress(done, point):
+        if done >= share:
+            raise error
+
+    return progress
+
+
+def test_finished_weights_are_never_lost(tmp_path):
+    file = tmp_path / "mine.npz"
+    first = ap.train(SMALL, 64, output=file)
+    before = file.read_bytes()
+    for start in None, ap.train(SMALL, 64, seed=1), ap.train(SMALL, 128, seed=1):
+        with pytest.raises(ap.InvalidOption, match="finished weights"):
+            ap.train(SMALL, 64, start=start, output=file)
+    with pytest.raises(ZeroDivisionError):
+        ap.train(SMALL, 64, start=file, output=file, progress=stop_at(0, ZeroDivisionError))
+    assert file.read_bytes() == before
+    assert ap.train(SMALL, 64, start=first, output=file).games == 128
+
+
+def test_the_same_call_goes_on_from_its_output(tmp_path):
+    start = ap.train(SMALL, 64, threads=1)
+    call = {"threads": 1, "start": start, "output": tmp_path / "mine.npz"}
+    with pytest.raises(KeyboardInterrupt):
+        ap.train(SMALL, 320, **call, progress=stop_at(0.5))
+    with pytest.raises(ap.InvalidOption, match="another start"):
+        ap.train(SMALL, 320, **call | {"start": ap.train(SMALL, 64, seed=1)})
+    shares = []
+    resumed = ap.train(SMALL, 320, **call, progress=lambda done, point: shares.append(done))
+    assert shares[0] == 0.5
+    assert same_weights(resumed, ap.train(SMALL, 320, threads=1, start=start))
+
+
+def test_sigterm_saves_the_run(tmp_path):
+    program = """if True:
+        import signal, airparade as ap
+        def progress(done, point):
+            if done >= 0.5:
+                signal.raise_signal(signal.SIGTERM)
+        ap.train(ap.load("hanabi", suits=3), 320, output="mine.npz", progress=progress)
+    """
+    ended = subprocess.run([sys.executable, "-c", program], cwd=tmp_path)
+    assert ended.returncode == -signal.SIGTERM
+    assert ap.Trained.load(tmp_path / "mine.npz").games == 160

@@ -11,7 +11,9 @@ from airparade.engine.bits cimport prefetch, u8, u64, unpack_word
 from airparade.engine.bitstream cimport STREAM_BYTES
 from airparade.engine.kernels.table cimport kernels_of
 from airparade.engine.parade.position cimport Parade, code_at, score, settle_deck
-from airparade.engine.rules cimport MAX_CARDS, MAX_IDENTITIES, MAX_PARADE_SEATS, PARADE, Rules
+from airparade.engine.rules cimport (
+    MAX_CARDS, MAX_IDENTITIES, MAX_PARADE_SEATS, NO_ACTION, PARADE, Rules,
+)
 
 from airparade.errors import InvalidOption
 
@@ -130,12 +132,13 @@ cdef inline bint replay_row(const Rules* rules, const u8* row, size_t width,
 
 
 cdef inline bint add_move(const Rules* rules, u8* row, Parade* pos, int action) noexcept nogil:
-    """False if it is illegal."""
-    if not rules.call.apply(rules, pos, action):
+    """False if it is illegal. That is written down too, so that the episode stays ended."""
+    if pos.turn.end:
         return False
-    row[1 + rules.card_count + row[0]] = action
+    cdef bint is_legal = rules.call.apply(rules, pos, action)
+    row[1 + rules.card_count + row[0]] = action if is_legal else NO_ACTION
     row[0] += 1
-    return True
+    return is_legal
 
 
 cdef void* room_in(object array, int dtype, tuple shape) except NULL:
@@ -158,6 +161,9 @@ cdef class Rows:
         self.width = 1 + game.rules.card_count + game._spec.longest_game(game)
         if game._spec.longest_game(game) > MOST_MOVES:
             raise InvalidOption("this game can last too long for the stand-in")
+
+    def __reduce__(self):
+        return Rows, (self.game,)
 
     cdef void observe(self, const Parade* pos, float** obs, size_t index) noexcept nogil:
         cdef const Rules* rules = &self.game.rules
@@ -210,9 +216,9 @@ cdef class Rows:
                 done[index] = pos.turn.end != 0 or not is_game
                 if done[index] and seeds is not None:
                     deal_row(rules, seeds[index], row, self.width)
-                    replay_row(rules, row, self.width, &pos)
+                    is_game = replay_row(rules, row, self.width, &pos)
                 memcpy(rows + index * self.width, row, self.width)
                 scores[index] = score(rules, &pos)
-                unpack_word(rules.call.legal_mask(rules, &pos), rules.num_actions,
-                            legal + index * rules.num_actions)
+                unpack_word(rules.call.legal_mask(rules, &pos) if is_game else 0,
+                            rules.num_actions, legal + index * rules.num_actions)
                 self.observe(&pos, obs, index)

@@ -104,6 +104,10 @@ cdef class WeighingBot(Bot):
         """In the units of `values`. At 0 it always makes its best move."""
         return self.tempered.temperature
 
+    def declared_options(self):
+        """Its `parameters` and its `temperature`."""
+        return self.parameters | {"temperature": self.temperature}
+
     def values(self, View view not None):
         """What each action is worth to it, in its own points, as float64; NaN where illegal."""
         if self.tempered.value_moves == NULL:

@@ -1,7 +1,6 @@
 """The command line: `airparade` and `python -m airparade`."""
 
 import os
-import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -23,6 +22,7 @@ from airparade.cli.train import train
 from airparade.cli.tune import tune
 from airparade.cli.variants import variants
 from airparade.errors import AirParadeError
+from airparade.termination import unwinding_on_termination
 
 
 @click.group(
@@ -74,24 +74,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
     return 2
 
 
-class _Terminated(BaseException):
-    """A signal that ends the process, as an exception, so that half-written files are removed."""
-
-
-def _unwind(number: int, _frame: object) -> NoReturn:
-    raise _Terminated(number)
-
-
 def main() -> NoReturn:
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="replace")  # a terminal may not have a name's letters
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) == signal.SIG_DFL:  # nohup, for one, has it ignored
-            signal.signal(number, _unwind)
-    try:
+    with unwinding_on_termination():  # so that half-written files are removed
         sys.exit(run())
-    except _Terminated as terminated:
-        (number,) = terminated.args
-        signal.signal(number, signal.SIG_DFL)
-        signal.raise_signal(number)
-        raise

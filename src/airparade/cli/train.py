@@ -1,6 +1,5 @@
 """`airparade train`."""
 
-import os
 import time
 
 import click
@@ -15,7 +14,7 @@ SECONDS_BETWEEN_LINES = 10
 @click.option("--minutes", type=float, help="How long to train.")
 @click.option("--games", type=int, help="Or how many games to train on; a seed then repeats.")
 @click.option("--output", "-o", metavar="FILE", required=True, help="The .npz file to write.")
-@click.option("--start", metavar="FILE", help="Go on from this file.")
+@click.option("--start", metavar="FILE", help="Begin with the weights in this file.")
 @click.option("--seed", default=0, help="Of the first weights and of the deals.")
 @click.option("--threads", type=int, help="[default: every core]")
 @click.option("--chart", metavar="FILE", help="Also draw the curve of scores.")
@@ -32,13 +31,6 @@ def train(
 ) -> None:
     """Train the bot `learned` by self-play. After Ctrl-C, the same command goes on."""
     check_chart(chart)
-    if start is None and os.path.isfile(output):
-        if ap.Trained.load(output).finished:
-            raise click.UsageError(
-                f"{output} holds finished weights; give it as --start too, or write another file"
-            )
-        click.echo(f"going on from {output}", err=True)
-        start = output
     next_line = 0.0
 
     def show(done: float, point: tuple[int, float, float, float]) -> None:

@@ -23,7 +23,7 @@ from airparade.atomic import atomic_write
 from airparade.engine.kernels import cpu
 from airparade.errors import AirParadeError, InvalidOption, flag
 from airparade.networks import weights
-from airparade.networks.archive import write_arrays
+from airparade.networks.archive import checksum, write_arrays
 
 cnp.import_array()
 
@@ -272,6 +272,11 @@ cdef class Network(Bot):
                 f"this game needs a network with {game.rules.observation_size} inputs and "
                 f"{game.rules.num_actions} outputs, not {self.inputs} and {self.outputs}")
         return 0
+
+    def declared_options(self):
+        """Its `activation`, whether it is `greedy`, and a hash of its weights."""
+        stored = checksum([array for layer in self.layers for array in layer])
+        return {"activation": self.activation, "greedy": self.greedy, "weights": stored}
 
     def _graded(self):
         return None if self.net.greedy else self

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import IO, Any
 
 import numpy as np
@@ -30,6 +31,13 @@ _UNREADABLE = (
 
 def write_arrays(file: IO[bytes], kind: str, version: int, arrays: Mapping[str, Any]) -> None:
     np.savez_compressed(file, format=kind, version=version, **arrays)
+
+
+def checksum(arrays: Iterable[Any]) -> str:
+    digest = hashlib.sha256()
+    for array in arrays:
+        digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()[:16]
 
 
 def read_arrays(source: Source) -> Arrays:

@@ -14,6 +14,7 @@ cdef class Bot:
     cdef bint plain_only   # it knows no variant, and none of hanab.live's options
     cdef Uniformity uniform
     cdef readonly str name
+    cdef object __weakref__
 
     cdef int define(self, str name, int game_kind, CompiledPolicy policy) except -1
     cdef bint knows(self, Ruleset game) except -1

@@ -147,6 +147,10 @@ cdef class Bot:
         """The policy that plays in its place at a Seat. Most bots are the same at any."""
         return self
 
+    def declared_options(self):
+        """What tells it from other bots of its name, as a dict; weights stand as a hash."""
+        return {}
+
     def _graded(self):
         """Itself in a form that gives every move a chance, by which a search reads it; or None."""
         return self if self.player.weigh and not self.uniform else None

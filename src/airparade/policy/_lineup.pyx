@@ -141,6 +141,10 @@ cdef class Lineup:
     def _native(self, abi):
         return native_capsule(self.full_team(), "airparade.Lineup", abi)
 
+    def _team_bytes(self):
+        """Its Team, which stays valid while the game and the players live."""
+        return (<const char*>self.full_team())[:sizeof(Team)]
+
     def _team_address(self):
         cdef const Team* team = self.full_team()
         return <size_t>team, team.memory_size

@@ -12,6 +12,7 @@ cdef struct Pacing:
     int first_round    # worlds before any move is dropped
     double drop_at     # standard errors behind the leader
     double sure_at     # standard errors by which the blueprint's move must be beaten
+    double caution     # and so many points for each squared point of that error
     double doubt       # a squared gap added to each pair's, since a few worlds may all agree
 
 
@@ -38,4 +39,5 @@ cdef class Race:
     cdef int leader(self) noexcept nogil
     cdef double gap(self, int one, int other) noexcept nogil
     cdef double gap_error(self, int one, int other, double doubt) noexcept nogil
+    cdef double margin_of_doubt(self, int move) noexcept nogil
     cdef int winner(self) noexcept nogil

@@ -89,6 +89,8 @@ cdef class Race:
         while moves:
             move = pop_lowest(&moves)
             behind = self.gap(leader, move) + self.handicaps[move] - self.handicaps[leader]
+            if move == 0:
+                behind -= self.margin_of_doubt(leader)
             if behind > self.pacing.drop_at * self.gap_error(leader, move, self.pacing.doubt):
                 self.running ^= bit(move)
 
@@ -113,11 +115,18 @@ cdef class Race:
         cdef double squares = self.squared_gaps[max(one, other)][min(one, other)]
         return sqrt(max(squares - worlds * mean * mean, 0) + doubt) / worlds
 
+    cdef double margin_of_doubt(self, int move) noexcept nogil:
+        """Most moves are worse than the blueprint's, so a noisy lead is most likely luck."""
+        return self.pacing.caution * self.gap_error(move, 0, self.pacing.doubt) ** 2
+
     cdef int winner(self) noexcept nogil:
+        if self.worlds < self.pacing.first_round:      # too few to tell how noisy they are
+            return 0
         cdef int leader = self.leader()
         if leader == 0 or not has(self.running, 0):
             return leader
         cdef double lead = self.gap(leader, 0) - self.handicaps[leader] + self.handicaps[0]
+        lead -= self.margin_of_doubt(leader)
         return leader if lead > self.pacing.sure_at * self.gap_error(leader, 0, 0) else 0
 
     def next_round(self):
@@ -154,7 +163,7 @@ cdef class Race:
             # A dropped move's gap comes from few worlds, and can reach past every score there was.
             score = self.totals[leader] / worlds + self.gap(move, leader)
             score = min(max(score, self.lowest), self.highest)
-            error = self.gap_error(move, 0, 0)
+            error = self.gap_error(move, 0, 0) if self.met[move] > 1 else NAN
             if self.equal:
                 spread = max(self.squares[move] - self.totals[move] ** 2 / worlds, 0)
                 error = sqrt(spread / (worlds - 1) / worlds) if worlds > 1 else NAN

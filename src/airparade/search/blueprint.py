@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from airparade.policy.seats import Player, Policies, Policy
 
 MAX_SECONDS = 86_400
-_PACING = {"first_round": 24, "drop_at": 2, "sure_at": 0.5, "doubt": 0}
+_PACING = {"first_round": 24, "drop_at": 2, "sure_at": 0.5, "caution": 3, "doubt": 0}
 _HANDS_IN_A_SECOND = 2_000_000  # so that a belief leaves time for the rollouts
 _ROUNDING = 1e-9  # points
 MOST_EXACT = 30_000  # rollouts in an endgame, which are short

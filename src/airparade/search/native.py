@@ -24,12 +24,12 @@ LIKELY_MOVES = 6
 LEAST_CHANCE = math.exp(-22)  # of a move that is tried, as a share of the likeliest one's
 NATS_IN_A_MARGIN = 6  # a move that is e**6 times less likely must gain the whole margin
 FEWEST_HANDS = 48
-MOST_HANDS = 10_000
+MOST_HANDS = 10_000  # unless more are asked for
 HANDS_FOR_A_ROLLOUT = 0.4
 SECONDS_FOR_A_ROLLOUT = 15e-6  # only to choose the hands and the depth for a budget of time
-SHORT_PACING = {"first_round": 8, "drop_at": 2.2, "sure_at": 0, "doubt": 0.1}
-FULL_PACING = {"first_round": 8, "drop_at": 2.2, "sure_at": 0, "doubt": 1}
-FLAT_PACING: dict[str, float] = {"first_round": 8, "drop_at": 2, "sure_at": 1, "doubt": 10}
+SHORT_PACING = {"first_round": 8, "drop_at": 2.2, "sure_at": 0, "caution": 3, "doubt": 0.1}
+FULL_PACING = {"first_round": 8, "drop_at": 2.2, "sure_at": 0, "caution": 3, "doubt": 1}
+FLAT_PACING = {"first_round": 8, "drop_at": 2.0, "sure_at": 1, "caution": 0, "doubt": 10}
 
 
 class Reach(NamedTuple):
@@ -81,7 +81,7 @@ class NativeSearch:
             Lineup(blueprint.game, [quick[player] for player in players]),
             self.reading or blueprint,
             settings.value if isinstance(settings.value, Network) else None,
-            min(settings.hands or hands, MOST_HANDS),
+            settings.hands or min(hands, MOST_HANDS),
             settings.floor,
             settings.threads,
         )

@@ -19,7 +19,9 @@ from airparade.bots.learned.weights import UNIT, Rounded, Weights, table_of
 from airparade.deduction._branch import fractions
 from airparade.errors import MAX_SEED, InvalidOption, real_number, whole_number
 from airparade.evaluation import simulate
+from airparade.networks.archive import name_of
 from airparade.policy._lineup import Lineup
+from airparade.termination import unwinding_on_termination
 from airparade.training._trainer import Trainer
 from airparade.training.trained import Point, Trained, Unfinished
 
@@ -56,8 +58,10 @@ def train(
 
     `start` is an earlier outcome or its file. If that run was cut short it goes on, and its games
     and minutes count; else a new run starts from its weights. `output` is a file that is written
-    every two minutes, on Ctrl-C and at the end. `progress` is told the share that is done and the
-    last point of the curve. With `games`, a seed repeats on the same number of threads.
+    every two minutes, on Ctrl-C or SIGTERM, and at the end. The same call then goes on from it.
+    Finished weights are written over only if they are the `start`. `progress` is told the share
+    that is done and the last point of the curve. With `games`, a seed repeats on the same number
+    of threads.
     """
     if not isinstance(game, Game):
         raise TypeError(f"game must come from airparade.load, not be a {type(game).__name__}")
@@ -68,33 +72,59 @@ def train(
     if threads is None:
         threads = os.cpu_count() or 1
     threads = min(whole_number("threads", threads, 1, MAX_THREADS), GAMES_IN_A_STEP)
-    if output is not None:
-        check_writable(output)
     if not (start is None or isinstance(start, Trained)):
         start = Trained.load(start)
+    if output is not None:
+        check_writable(output)
+        start = _start_for(output, start)
     run = _Run(game, whole_number("seed", seed, 0, MAX_SEED), threads, start)
     saved_at = time.monotonic()
-    try:
-        while run.games < most_games and run.seconds < most_seconds:
-            done = max(run.games / most_games, run.seconds / most_seconds)
-            if run.needs_a_point():
-                run.add_point()
-            if progress is not None:
-                progress(done, run.curve[-1])
-            run.step(int(min(GAMES_IN_A_STEP, most_games - run.games)), done)
-            raise_if_stopped()
-            if output is not None and time.monotonic() > saved_at + SECONDS_BETWEEN_SAVES:
-                run.outcome(finished=False).save(output)
-                saved_at = time.monotonic()
-        run.add_point()
-    except BaseException:
-        if output is not None:
+    saved_games = run.games
+
+    def save_unfinished() -> None:
+        nonlocal saved_at, saved_games
+        if output is not None and run.games > saved_games:
             run.outcome(finished=False).save(output)
-        raise
-    trained = run.outcome(finished=True)
-    if output is not None:
-        trained.save(output)
+        saved_at = time.monotonic()
+        saved_games = run.games
+
+    with unwinding_on_termination():
+        try:
+            while run.games < most_games and run.seconds < most_seconds:
+                done = max(run.games / most_games, run.seconds / most_seconds)
+                if run.needs_a_point():
+                    run.add_point()
+                if progress is not None:
+                    progress(done, run.curve[-1])
+                run.step(int(min(GAMES_IN_A_STEP, most_games - run.games)), done)
+                raise_if_stopped()
+                if time.monotonic() > saved_at + SECONDS_BETWEEN_SAVES:
+                    save_unfinished()
+            run.add_point()
+            trained = run.outcome(finished=True)
+            if output is not None:
+                trained.save(output)
+        except BaseException:
+            save_unfinished()
+            raise
     return trained
+
+
+def _start_for(output: str | os.PathLike[str], start: Trained | None) -> Trained | None:
+    """What a run that writes this file goes on from. It refuses to lose what the file holds."""
+    if not os.path.isfile(output) or os.path.getsize(output) == 0:
+        return start
+    stored = Trained.load(output)
+    if start is not None and start.continues(stored):
+        return start
+    if stored.finished:
+        raise InvalidOption(
+            f"{name_of(output)} holds finished weights; write another file, or give this one as "
+            "the start to train them further"
+        )
+    if start is not None and not stored.continues(start):
+        raise InvalidOption(f"{name_of(output)} holds a run from another start; write another file")
+    return stored
 
 
 class _Run:

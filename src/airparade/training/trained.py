@@ -60,6 +60,12 @@ class Trained:
         """Whether its run went to the end."""
         return self._unfinished is None
 
+    def continues(self, other: Trained) -> bool:
+        """Whether it is that outcome, or was trained on from it."""
+        if self.games == other.games:
+            return self._weights.checksum() == other._weights.checksum()
+        return self.games > other.games and self.curve[: len(other.curve)] == other.curve
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write an .npz file for `learned`, or for `train` to start from."""
         more: dict[str, Any] = {"games": self.games, "seconds": self.seconds}

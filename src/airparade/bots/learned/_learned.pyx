@@ -197,6 +197,11 @@ cdef class Learned(WeighingBot):
             return _shipped(files.shipped_name(game), self.temperature)
         return self
 
+    def declared_options(self):
+        """Its `temperature`, and a hash of its weights."""
+        weights = None if self.weights is None else self.weights.checksum()
+        return {"temperature": self.temperature, "weights": weights}
+
     def _graded(self):
         if self.temperature:
             return self

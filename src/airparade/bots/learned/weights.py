@@ -17,6 +17,7 @@ from airparade.networks.archive import (
     Arrays,
     Source,
     check_format,
+    checksum,
     name_of,
     read_arrays,
     write_arrays,
@@ -57,6 +58,9 @@ class Weights(NamedTuple):
         for name, network in zip(NETWORKS, (self.policy, self.value), strict=True):
             found |= {f"{name}_{part}": array for part, array in network._asdict().items()}
         return found
+
+    def checksum(self) -> str:
+        return checksum([*self.policy, *self.value])
 
     def write(self, file: IO[bytes], **more: Any) -> None:
         write_arrays(file, FORMAT, FEATURES_VERSION, self.arrays() | more)
