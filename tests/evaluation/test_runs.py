@@ -51,6 +51,7 @@ def test_runs_over_other_ranges_merge(game):
         ({"seed": 1}, "different seeds"),
         ({"policy": "piers"}, "different bots"),
         ({"game": ap.load()}, "different games"),
+        ({"adjust": True}, "with and without adjust"),
     ],
 )
 def test_other_runs_do_not_merge(change, cause):
@@ -111,17 +112,82 @@ def test_the_file_of_another_run_is_refused_and_left_alone(tmp_path, change, cau
     assert file.read_bytes() == before
 
 
-def test_a_function_is_known_by_its_numbers_and_a_search_not_by_its_threads(tmp_path):
-    def taking(place):
-        return lambda view, rng: view.legal_actions()[place]
+PLACE = 0
 
-    for _ in range(2):
-        ap.simulate(HANABI, taking(0), 2, checkpoint=tmp_path / "function")
-    with pytest.raises(ap.InvalidOption, match="weights or code"):
-        ap.simulate(HANABI, taking(1), 2, checkpoint=tmp_path / "function")
+
+def by_global(view, rng):
+    return view.legal_actions()[PLACE]
+
+
+def taking(place):
+    return lambda view, rng: view.legal_actions()[place]
+
+
+def test_a_changed_bot_does_not_resume(tmp_path, monkeypatch):
+    class Mine(ap.Agent):
+        def act(self, view, rng):
+            return view.legal_actions()[0]
+
+    weights = np.arange(1.0, 21)
+    places = [0]
+    bots = [
+        by_global,
+        lambda view, rng: view.legal_actions()[places[0]],
+        Mine(),
+        ap.ArrayPolicy(lambda obs, mask: mask * weights),
+    ]
+    for number, bot in enumerate(bots):
+        for games in 30, 40:
+            ap.simulate(HANABI, bot, games, checkpoint=tmp_path / str(number))
+    monkeypatch.setitem(globals(), "PLACE", -1)
+    places[0] = -1
+    Mine.act = lambda self, view, rng: view.legal_actions()[-1]
+    weights[5:10] /= 10
+    for number, bot in enumerate(bots):
+        with pytest.raises(ap.InvalidOption, match="come out otherwise"):
+            ap.simulate(HANABI, bot, 50, checkpoint=tmp_path / str(number))
+
+
+def test_an_unchanged_bot_resumes(tmp_path):
+    class Counting:
+        calls = 0
+
+        def __call__(self, view, rng):
+            self.calls += 1
+            return view.legal_actions()[0]
+
+    own_generator = np.random.default_rng(0)
+    for number, bot in enumerate(
+        [Counting(), lambda view, rng: own_generator.choice(view.legal_actions())]
+    ):
+        for games in 20, 30:
+            assert ap.simulate(HANABI, bot, games, checkpoint=tmp_path / str(number)).games == games
     for threads in 1, 2:
         search = ap.bot("search", rollouts=10, threads=threads)
         ap.simulate(HANABI, search, 1, checkpoint=tmp_path / "search")
+
+
+def network(seed):
+    return ap.Network([(np.random.default_rng(seed).normal(size=(658, 20)), np.zeros(20))])
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda n: ap.bot("expert", temperature=n), "temperature 1.0 and 2.0"),
+        (network, "weights"),
+        (lambda n: ap.bot("search", rollouts=n), "rollouts 1 and 2"),
+        (lambda n: taking(1 - n), "same deals otherwise"),
+    ],
+)
+def test_bots_that_share_a_name_do_not_merge(make, cause):
+    first, same, other = (
+        pickle.loads(pickle.dumps(ap.simulate(HANABI, make(n), 3, first_game=first_game)))
+        for n, first_game in [(1, 0), (1, 3), (2, 3)]
+    )
+    assert ap.Result.merge([first, same]).games == 6
+    with pytest.raises(ap.InvalidOption, match=cause):
+        ap.Result.merge([first, other])
 
 
 def test_a_stored_checkpoint_opens_and_a_damaged_one_is_refused(tmp_path):
@@ -134,7 +200,7 @@ def test_a_stored_checkpoint_opens_and_a_damaged_one_is_refused(tmp_path):
     job = json.loads(whole)["jobs"][0]
     changes = [{"games": 19}, {"scores": job["turns"][:-8]}, {"seat_totals": [1]}, {"turns": 3}]
     damaged = [json.dumps(json.loads(whole) | {"jobs": [job | change]}) for change in changes]
-    for text in [*damaged, "", "[1]", whole[:-9], whole.replace('"version": 1', '"version": 2')]:
+    for text in [*damaged, "", "[1]", whole[:-9], whole.replace('"version": 1', '"version": 3')]:
         file.write_text(text)
         with pytest.raises(ap.DamagedData):
             ap.simulate(HANABI, "random", 20, checkpoint=file)

@@ -3,14 +3,9 @@
 from __future__ import annotations
 
 import base64
-import copy
-import hashlib
-import io
 import json
 import os
-import pickle
 import time
-import types
 import zlib
 from pathlib import Path
 from typing import Any
@@ -21,19 +16,17 @@ from numpy.typing import NDArray
 from airparade._objects.base import ENDINGS
 from airparade.atomic import atomic_write, check_writable
 from airparade.errors import DamagedData, InvalidOption, printable, quoted
+from airparade.evaluation import identity
 from airparade.evaluation.job import Job, Part, Tally
 from airparade.policy.seats import label_of
-from airparade.search.blueprint import Search
 
 FORMAT = "airparade run"
-VERSION = 1
+VERSION = 2
 MAX_GAMES = 20_000_000  # of all its jobs together
 MAX_BYTES = 500_000_000
 SECONDS_BETWEEN_SAVES = 5
 _SLOWEST_SAVING = 20  # it plays at least so many times as long as it saves
 _DTYPES = {"scores": "<i4", "turns": "<i4", "endings": "u1", "luck": "<f8"}
-_PROTOCOL = 4
-_NUMBERS = (int, float, str, np.ndarray)
 
 
 class Checkpoint:
@@ -52,6 +45,12 @@ class Checkpoint:
         self._next_save = time.monotonic() + SECONDS_BETWEEN_SAVES
         if self._path.exists():
             self._load(jobs)
+            for job, tally in zip(jobs, tallies, strict=True):
+                if not _plays_alike(job, tally.so_far()):
+                    raise InvalidOption(
+                        f"{self._name} is from another run: its games come out otherwise now, "
+                        "so a bot's code or weights have changed"
+                    )
 
     def save_if_due(self) -> None:
         if time.monotonic() >= self._next_save:
@@ -95,7 +94,7 @@ class Checkpoint:
         whole = dict(json.loads(self._path.read_bytes()))
         if whole.get("format") != FORMAT:
             raise ValueError(f"its format is not {FORMAT!r}")
-        if whole["version"] != VERSION:
+        if whole["version"] not in range(1, VERSION + 1):
             raise DamagedData(
                 f"{self._name} has format version {quoted(whole['version'])}: "
                 "it is damaged, or from a newer release"
@@ -108,10 +107,12 @@ class Checkpoint:
             raise InvalidOption(f"{refusal}: it has another number of bots or tables")
         for fields, heading in zip(stored, self._headings, strict=True):
             for name, wanted in heading.items():
-                if fields[name] == wanted:
+                # Version 1 has no options, so there the games alone tell.
+                if (name == "options" and name not in fields) or fields[name] == wanted:
                     continue
-                if name == "fingerprint":
-                    raise InvalidOption(f"{refusal}: its bots had other options, weights or code")
+                if name == "options":
+                    differing = identity.difference(fields[name], wanted)
+                    raise InvalidOption(f"{refusal}: its bots had other options, {differing}")
                 raise InvalidOption(
                     f"{refusal}: it has {name} {quoted(fields[name])}, not {wanted}"
                 )
@@ -125,41 +126,19 @@ def _heading(job: Job) -> dict[str, Any]:
         "first_game": job.offset,
         "stride": job.stride,
         "adjust": job.judge is not None,
-        "fingerprint": _fingerprint([job.game, *job.lineup.players]),
+        "options": identity.options_of(job.lineup.players),
     }
 
 
-class _Describer(pickle.Pickler):
-    """Writes what tells a policy from others. It is never read back, so lambdas do too."""
-
-    fast = True  # so that it does not matter which equal objects are the same one
-
-    def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, Search) and value.threads != 1:  # they change no result
-            value = copy.copy(value)
-            value.threads = 1
-            return value.__reduce_ex__(_PROTOCOL)
-        is_code = isinstance(value, type | types.FunctionType)
-        if not is_code or value.__module__.partition(".")[0] in ("builtins", "airparade"):
-            return NotImplemented
-        if isinstance(value, type):
-            return str, (value.__qualname__,)
-        known = [cell.cell_contents for cell in value.__closure__ or ()]
-        known += [*(value.__defaults__ or ()), *value.__code__.co_consts]
-        numbers = [it for it in known if isinstance(it, _NUMBERS)]
-        return list, ([value.__qualname__, value.__code__.co_names, *numbers],)
-
-
-def _fingerprint(things: list[Any]) -> str:
-    digest = hashlib.sha256()
-    for thing in things:
-        description = io.BytesIO()
-        try:
-            _Describer(description, _PROTOCOL).dump(thing)
-        except Exception:  # whatever cannot be pickled is known by its name alone
-            continue
-        digest.update(description.getbuffer())
-    return digest.hexdigest()
+def _plays_alike(job: Job, stored: Part) -> bool:
+    if not len(stored.scores):
+        return True
+    now = identity.play_again(job, len(stored.scores))
+    if not now.differs_from(identity.conduct_in(stored, job)):
+        return True
+    if identity.is_repeatable(job, now):
+        return False
+    return not identity.score_apart(np.array(now.games)[:, 0], stored.scores)
 
 
 def _stored(tally: Tally) -> dict[str, Any]:

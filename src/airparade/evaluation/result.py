@@ -13,6 +13,7 @@ from airparade._core import Game
 from airparade._objects.base import ENDINGS
 from airparade._objects.pickles import Packed, Pickled, packed, stored_as_named, unpacked
 from airparade.errors import InvalidOption
+from airparade.evaluation.identity import Conduct, difference, score_apart
 
 _ARRAYS = stored_as_named("scores", "turns", "histogram", "seat_means", "_endings", "luck")
 _BLOCK = 65_536  # statistics go block by block, so that they need no array as long as the run
@@ -52,6 +53,8 @@ class Origin(NamedTuple):
     seed: int
     bots: tuple[str, ...]
     ranges: tuple[range, ...]
+    options: Any = None  # which a Result from release 3 lacks
+    conduct: Conduct | None = None  # of bots that have a user's code
 
 
 class Result(Pickled):
@@ -65,7 +68,7 @@ class Result(Pickled):
     `adjusted_mean` and `adjusted_stderr` are of the scores without them. Else they are None.
     """
 
-    _VERSION = 3
+    _VERSION = 4
     _STORED = stored_as_named(
         "game", "games", "seconds", "mean", "stderr", "perfect", "moves", "moves_per_second"
     ) | {"arrays": "_packed_arrays", "origin": "_plain_origin"}
@@ -163,11 +166,16 @@ class Result(Pickled):
 
     @property
     def _plain_origin(self) -> tuple[Any, ...] | None:
-        return self._origin and tuple(self._origin)
+        if self._origin is None:
+            return None
+        conduct = self._origin.conduct
+        return *self._origin[:-1], conduct and tuple(conduct)
 
     @_plain_origin.setter
     def _plain_origin(self, stored: tuple[Any, ...] | None) -> None:
-        self._origin = None if stored is None else Origin(*stored)
+        if stored is not None:
+            origin = Origin(*stored)
+            self._origin = origin._replace(conduct=origin.conduct and Conduct(*origin.conduct))
 
     @property
     def _packed_arrays(self) -> dict[str, Packed]:
@@ -213,7 +221,30 @@ def _origins_to_merge(results: list[Result]) -> list[Origin]:
         other = next((value for value in values if value != values[0]), None)
         if other is not None:
             raise InvalidOption(f"cannot merge runs of different {what}: {values[0]} and {other}")
+    if len({result.luck is None for result in results}) > 1:
+        raise InvalidOption("cannot merge runs with and without adjust, which would lose the luck")
+    # One that does not repeat its games is best held against the others.
+    first = min(range(len(origins)), key=lambda run: _repeats(origins[run]))
+    for result, origin in zip(results, origins, strict=True):
+        if cause := _how_bots_differ(results[first], origins[first], result, origin):
+            raise InvalidOption(f"cannot merge runs of different bots: {cause}")
     return origins
+
+
+def _repeats(origin: Origin) -> bool:
+    """Whether its options and its conduct settle who played."""
+    return origin.options is not None and (origin.conduct is None or origin.conduct.repeat)
+
+
+def _how_bots_differ(one: Result, ours: Origin, other: Result, theirs: Origin) -> str | None:
+    if None not in (ours.options, theirs.options) and ours.options != theirs.options:
+        return f"they have {difference(ours.options, theirs.options)}"
+    if not _repeats(ours):
+        are_apart = score_apart(one.scores, other.scores)
+        return f"they score {one.mean:.2f} and {other.mean:.2f}" if are_apart else None
+    if not (ours.conduct and theirs.conduct) or ours.conduct.first != theirs.conduct.first:
+        return None
+    return "they play the same deals otherwise" if ours.conduct.differs_from(theirs.conduct) else None
 
 
 def _as_ranges(numbers: NDArray[np.int64]) -> tuple[range, ...]:

@@ -17,16 +17,19 @@ from airparade.atomic import atomic_write
 from airparade.bots.learned._learned import Learned
 from airparade.errors import MAX_SEED, InvalidOption, flag, whole_number
 from airparade.evaluation.checkpoint import Checkpoint
+from airparade.evaluation.identity import Conduct, conduct_in, has_own_code, is_repeatable, options_of, play_again
 from airparade.evaluation.job import NETWORK_GAMES, Job, Part, Tally
 from airparade.evaluation.result import Origin, Result
 from airparade.evaluation.sequential import SequentialTest
 from airparade.evaluation.threads import run_on_threads
 from airparade.policy._lineup import Lineup
 from airparade.policy.seats import label_of
+from airparade.termination import unwinding_on_termination
 
 MAX_GAMES = 1_000_000_000
 LAST_FIRST_GAME = 2**62
 SHORTEST_ROUND = 40  # games; enough for every seat of the largest table
+GAMES_FOR_MERGING = 32
 ROUND_GROWTH = 0.2  # of the games so far
 _Outcome = TypeVar("_Outcome")
 Path = str | os.PathLike[str]
@@ -86,6 +89,9 @@ class Run(NamedTuple):
         playing = _Playing(self, jobs, progress)
         try:
             with contextlib.ExitStack() as stack:
+                if self.checkpoint is not None:
+                    stack.enter_context(unwinding_on_termination())
+                    stack.callback(playing.save)
                 if record is not None:
                     playing.tallies[0].file = stack.enter_context(atomic_write(record))
                 for games in self._rounds(jobs, test is not None):
@@ -96,8 +102,6 @@ class Run(NamedTuple):
             results = playing.results()
             vars(interrupt)["partial"] = outcome(results) if results else None
             raise
-        finally:
-            playing.save()
         return outcome(playing.results())
 
     def _rounds(self, jobs: list[Job], is_tested: bool) -> Iterator[int]:
@@ -140,6 +144,7 @@ class _Playing:
         self.checkpoint = None
         if run.checkpoint is not None:
             self.checkpoint = Checkpoint(run.checkpoint, jobs, self.tallies)
+        self.conducts = [_conduct_before(job) for job in jobs]
         self.played = sum(tally.done for tally in self.tallies)
         self.last_round: list[Part] = []
 
@@ -191,14 +196,27 @@ class _Playing:
         parts = [self.tallies[0].so_far()] if len(self.jobs) == 1 else self.last_round
         if not parts or not len(parts[0].scores):
             return []
-        return list(map(_result, self.jobs, self.tallies, parts))
+        return list(map(_result, self.jobs, self.tallies, parts, self.conducts))
 
 
-def _result(job: Job, tally: Tally, part: Part) -> Result:
+def _result(job: Job, tally: Tally, part: Part, conduct: Conduct | None) -> Result:
+    options = options_of(job.lineup.players)
+    if job.offset < job.stride and has_own_code(options):
+        conduct = conduct_in(part, job)
     totals = np.array(part.seat_totals)
     seconds = max(tally.seconds * len(part.scores) / tally.done, 1e-9)
     result = Result(job.game, part.scores, part.turns, totals, seconds, part.endings)
     result.luck = part.luck
     numbers = range(job.offset, job.offset + job.stride * result.games, job.stride)
-    result._origin = Origin(job.seed, tuple(map(label_of, job.lineup.players)), (numbers,))
+    labels = tuple(map(label_of, job.lineup.players))
+    result._origin = Origin(job.seed, labels, (numbers,), options, conduct)
     return result
+
+
+def _conduct_before(job: Job) -> Conduct | None:
+    """A later range of games is there to be merged, so a user's code also plays the first few."""
+    if job.offset < job.stride or not has_own_code(options_of(job.lineup.players)):
+        return None
+    from_the_start = job._replace(offset=job.offset % job.stride)
+    conduct = play_again(from_the_start, GAMES_FOR_MERGING)
+    return conduct._replace(repeat=is_repeatable(from_the_start, conduct))

@@ -49,6 +49,10 @@ class ArrayPolicy(Pickled):
         check_turn(view)
         return view.game._lineup(self)._ask(view, rng)
 
+    def declared_options(self) -> dict[str, object]:
+        """Its function and its options."""
+        return {name: getattr(self, name) for name in self._STORED}
+
     def _answer(
         self, obs: Any, mask: NDArray[np.bool_], hidden: NDArray[np.float32] | None
     ) -> tuple[NDArray[Any], NDArray[Any] | None]:

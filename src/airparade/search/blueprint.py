@@ -121,6 +121,12 @@ class Search(Searcher):
     def _settings(self) -> Settings:
         return Settings(*(getattr(self, name) for name in Settings._fields))
 
+    def declared_options(self) -> dict[str, object]:
+        """Its blueprint and its settings, but for `threads`, which changes no result."""
+        options = {"blueprint": self.blueprint, **self._settings._asdict()}
+        del options["threads"]
+        return options
+
     def _native_search(self, game: Game) -> native.NativeSearch | None:
         """None if this search cannot run natively. A copy that has a seat keeps its own."""
         if self._native is not None and self._native.settings == self._settings:

@@ -58,6 +58,10 @@ class Ismcts(Searcher):
         lineup = self._lineup(seat.game)
         return self if lineup.uniform else lineup.players[seat.number]
 
+    def declared_options(self) -> dict[str, object]:
+        """Its three options."""
+        return {name: getattr(self, name) for name in self._STORED}
+
     def _lineup(self, game: Game) -> Lineup:
         return Lineup(game, self.rollout or usual_bot(game))
 
