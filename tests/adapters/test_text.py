@@ -1,8 +1,11 @@
+import json
+
 import pytest
 from hypothesis import given, strategies as st
 
 import airparade as ap
 from airparade.adapters import text
+from support import CASES
 from support.twins import any_settings, mid_games, seeds
 
 HANABI = ap.load("hanabi")
@@ -25,6 +28,16 @@ VIEW = HANABI.new(deck="R1 G1 B1 Y2 Y3  R5 G2 B2 W2 W3").view()
         ("Don't play 0, play 1 instead", "play 1"),
         ("Perhaps play 0? Or play 1?\nplay 2", "play 2"),
         ("- hint +1 2 (to seat 1)", "hint +1 2"),
+        ("Move: play the 1 in slot 0", "play 0"),
+        ("Move: play R1 from slot 3 because it fits", "play 3"),
+        ("Move: tell seat 1 that slot 1 is green", "hint +1 green"),
+        ("Move: tell seat 1 that slots 1, 2 and 3 are 2s", "hint +1 2"),
+        ("Move: play 1\nAlternative move: play 3", "play 1"),
+        ("Move: hint +1 5 (they will then play slot 1)", "hint +1 5"),
+        ("Move: (Reveal player +1 color R)", "hint +1 red"),
+        ('{"action_type": "REVEAL_RANK", "rank": 1, "target_offset": 1}', "hint +1 2"),
+        ("{'action_type': 'PLAY', 'card_index': 3}", "play 3"),
+        ('```json\n{"move": {"type": "hint", "target": 1, "color": "blue"}}\n```', "hint +1 blue"),
     ],
 )
 def test_a_reply_is_read_kindly(reply, move):
@@ -38,6 +51,16 @@ def test_a_reply_is_read_kindly(reply, move):
         ("7", "no move"),
         ("play 0\nMove: play 9", "no move"),
         ("play the red 1", "no move"),
+        ("Move: play the 1", "no move"),
+        ("Move: play 0 or 1", "more than one"),
+        ("Move: play 0 (or 1)", "more than one"),
+        ("Move: hint +1 red 5", "more than one"),
+        ("Move: play my newest card\nThen I can play 2.", "no move"),
+        ("Move: play the 2nd card", "no move"),
+        ("I don't want to play 0", "no move"),
+        ("They can play slot 0.", "no move"),
+        ("If it is a 1, play 0.", "no move"),
+        ("<think>I will play 0", "thinking"),
         ("hint seat 0 red", "no move"),
         ("play 0 or play 1", "more than one move, such as 'play 0' and 'play 1'"),
         ("discard 0", "cannot discard 0: all 8 hint tokens are in hand"),
@@ -50,10 +73,27 @@ def test_a_bad_reply_gets_a_reason(reply, reason):
         text.parse(VIEW, reply)
 
 
+@pytest.mark.skipif(not CASES.exists(), reason="the cases are not here")
+def test_the_replies_that_a_release_misread():
+    state = HANABI.new(deck="R1 Y2 G3 B4 W5 R1 Y1 G2 B3 W4")
+    state.apply_all(["hint +1 1"] * 2)
+    for case in map(json.loads, (CASES / "replies.jsonl").read_text().splitlines()):
+        try:
+            move = HANABI.describe(text.parse(state.view(), case["reply"]))
+        except ap.IllegalAction:
+            move = None
+        assert move == case["move"], case["reply"]
+
+
 def test_tower_s_moves_are_read_by_side_or_by_seat():
     state = ap.load("tower").new(0)
     for reply in "Offer slot 2 to the right", "offer seat 1 card 2":
         assert state.game.describe(text.parse(state.view(), reply)) == "offer right 2"
+    for reply, move in ("hint right a B", "hint right B"), ("Move: put my hand down", "down"):
+        assert state.game.describe(text.parse(state.view(), reply)) == move
+    for reply in "Let me break it down", "I will pass slot 1 on":
+        with pytest.raises(ap.IllegalAction, match="no move"):
+            text.parse(state.view(), reply)
     with pytest.raises(ap.IllegalAction, match="no neighbour on the left"):
         text.parse(state.view(), "hint left A")
 

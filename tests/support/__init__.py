@@ -12,6 +12,7 @@ import airparade as ap
 ROOT = Path(__file__).resolve().parents[2]
 DATA = ROOT / "tests" / "data"
 REAL_GAMES = ROOT.parent / "shared" / "games"
+CASES = ROOT.parent / "shared" / "cases"
 # CI's sanitizer run builds the outside modules with the sanitizers too.
 _FLAGS = os.environ.get("OUTSIDE_FLAGS")
 BUILD_ENV = dict.fromkeys(["CFLAGS", "CXXFLAGS", "LDFLAGS"], _FLAGS) if _FLAGS else {}

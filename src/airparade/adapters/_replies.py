@@ -1,4 +1,4 @@
-"""Finds the move in a reply that was written freely."""
+"""Finds the move in a reply that was written freely. Where there is doubt, it refuses."""
 
 from __future__ import annotations
 
@@ -6,71 +6,92 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from airparade.errors import IllegalAction
+from airparade.adapters._reply_json import with_json_as_lines
+from airparade.adapters._reply_moves import VERBS, action_in, words_of
+from airparade.errors import IllegalAction, quoted
 
 if TYPE_CHECKING:
     from airparade._objects.view import View
 
-_MARK = re.compile(r"""\b(?:move|action|answer)(?:\ is)?["'*_\ ]*[:=]""")
-_SEAT = re.compile(r"\b(?:seat|player)[ _]?(\d{1,2})\b")
-_WORD = re.compile(r"(?<!\w)[+-]\d+|\d+|[^\W\d_]+|[.;!?]")
-_FILLER = re.compile(
-    "about|at|cards?|colou?r|from|in|my|neighbou?r|number|of|on|position|rank|s|slot|suit|that|the|"
-    "their|to|type|with"
+# "Move:" at the start of a line or a sentence, or "my move is:" anywhere. "Alternative move:" is none.
+_MARK = re.compile(
+    r"""(?: (?:^|[.!?,]\ ) [^\w\n]{0,12} (?:\d\.\ )? (?:the\ )? (?:(?:best|chosen|selected)\ )?
+          | \b(?:my|final)\ )
+        (?:move|action|answer) (?:\ is)? ["'\ ]{0,4} [:=]""",
+    re.MULTILINE | re.VERBOSE,
 )
-_REFUSALS = frozenset(["not", "t", "cannot", "never", "avoid", "than", "instead"])  # t of don't
-_STOPS = frozenset(".;!?")
+_SENTENCE = re.compile(r"[^.!?;\n]+[.!?;]?")
+_ASIDE = re.compile(r"(?<=[\w)]) ?\((?!or |to |slot |seat |player )[^()]*\)")
+_REASON = re.compile(
+    r" [-\u2013\u2014] |\u2014|\b(?:because|since|so that|so they|which|as it|instead of|"
+    r"rather than|to (?:save|get|gain|regain|protect|keep|let|make|set|show|signal))\b"
+)
+_CLAUSE_END = re.compile(r",(?! ?(?:\d|or\b|and\b|slot|card|rank|colou?r|seat|player))|:(?! ?\d)")
+_ALTERNATIVE = re.compile(r"\bor\b")
+_VERB = re.compile(rf"(?<![a-z])(?:{'|'.join(VERBS)})(?![a-z])")
+# All that may stand before the verb of a move that is meant.
+_LEAD_IN = re.compile(
+    "i|ll|will|shall|am|m|going|go|with|let|lets|me|us|so|thus|therefore|now|ok|okay|just|simply|"
+    "choose|chose|decide|decided|have|want|should|to|give|a|the|my|best|safest|final|move|action|"
+    r"answer|is|color|colour|rank|\d"
+)
+_LONGEST_SENTENCE = 500
 
 
 def named_action(view: View, reply: str) -> int:
     """The move after the last "Move:", or the reply's only one, or that of its last line."""
     text = reply.lower().rpartition("</think>")[2]
-    *before, marked = _MARK.split(text)
+    if "<think>" in text:
+        raise IllegalAction("the reply breaks off while it is thinking, and names no move")
+    text = with_json_as_lines(text).replace("\u2019", "'")
+    *before, marked = _MARK.split(re.sub(r"[*`\ufeff]", "", text))
     lines = [line for line in marked.splitlines() if re.search(r"\w", line)]
-    choices = [lines, lines[-1:]]
     if before:
-        choices = [lines[:1], lines]
-    found: list[int] = []
-    for choice in choices:
-        actions = list(dict.fromkeys(it for line in choice for it in _actions_in(view, line)))
-        if len(actions) == 1:
-            return actions[0]
-        found = found or actions
-    if found:
-        named = " and ".join(repr(view.game.describe(action)) for action in found[:2])
-        raise IllegalAction(f"the reply names more than one move, such as {named}")
-    raise IllegalAction("the reply names no move of this game")
+        return _only(view, _marked_moves(view, lines[0] if lines else ""))
+    moves = [list(_moves_in(view, line)) for line in lines]
+    if moves and moves[-1]:
+        return _only(view, moves[-1])
+    return _only(view, [move for line in moves for move in line])
 
 
-def _actions_in(view: View, line: str) -> Iterator[int]:
-    line = _SEAT.sub(lambda seat: _direction(view, int(seat[1])), line)
-    words = [word for word in _WORD.findall(line) if not _FILLER.fullmatch(word)]
-    for at in range(len(words)):
-        if at > 0 and words[at - 1] in _REFUSALS:
+def _marked_moves(view: View, line: str) -> list[int | str]:
+    """Only its first sentence counts, unless the next offers an alternative."""
+    first, *later = _SENTENCE.findall(line) or [""]
+    if later and words_of(later[0])[:1] == ["or"]:
+        first = first.rstrip(".!?;") + later[0]
+    return list(_moves_in(view, first))
+
+
+def _moves_in(view: View, line: str) -> Iterator[int | str]:
+    """An action for each move that is meant, and the words of each one that cannot be read."""
+    for sentence in _SENTENCE.findall(line):
+        if sentence.endswith("?") or len(sentence) > _LONGEST_SENTENCE:
             continue
-        for reading in _readings(view, words[at : at + 3]):
-            if (action := view.game._notation.action_named(reading)) is not None:
-                yield action
+        sentence = _REASON.split(_ASIDE.sub("", sentence))[0]
+        for clause in _CLAUSE_END.split(sentence):
+            if words_of(clause)[:1] in (["if"], ["unless"], ["otherwise"], ["alternatively"]):
                 break
+            yield from _moves_in_clause(view, clause)
 
 
-def _readings(view: View, words: list[str]) -> Iterator[list[str]]:
-    """The ways in which some words may begin with a move."""
-    verb, *rest = words
-    yield words
-    yield [verb, *reversed(rest)]
-    yield words[:2]
-    yield [verb]
-    if view.game.players == 2 and set(rest[1:]) <= _STOPS:
-        yield [verb, _direction(view, 1 - view.player), *rest[:1]]
+def _moves_in_clause(view: View, clause: str) -> Iterator[int | str]:
+    verb = _VERB.search(clause)
+    if verb is None or not all(map(_LEAD_IN.fullmatch, words_of(clause[: verb.start()]))):
+        return
+    for choice in _ALTERNATIVE.split(clause[verb.start() :]):
+        verb = _VERB.search(choice)
+        action = None if verb is None else action_in(view, choice[verb.start() :])
+        yield clause.strip() if action is None else action
 
 
-def _direction(view: View, seat: int) -> str:
-    """A seat that no move can go to becomes a word that no move has."""
-    players = view.game.players
-    if seat >= players or seat == view.player:
-        return "nobody"
-    try:
-        return str(view.game._notation.direction((seat - view.player) % players, ""))
-    except IllegalAction:
-        return "nobody"
+def _only(view: View, moves: list[int | str]) -> int:
+    actions = list(dict.fromkeys(move for move in moves if isinstance(move, int)))
+    if len(actions) > 1:
+        named = " and ".join(repr(view.game.describe(action)) for action in actions[:2])
+        raise IllegalAction(f"the reply names more than one move, such as {named}")
+    for move in moves:
+        if isinstance(move, str):
+            raise IllegalAction(f"{quoted(move)} names no move of this game, or more than one")
+    if not actions:
+        raise IllegalAction("the reply names no move of this game")
+    return actions[0]

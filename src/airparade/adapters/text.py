@@ -62,9 +62,9 @@ def _legal_moves(view: View) -> Iterator[str]:
 def parse(view: View, reply: str) -> int:
     """The legal action that a reply names, or IllegalAction with a reason that is fit to send back.
 
-    Letter case, Markdown, JSON and words around the move do not matter, and a seat may be named by
-    its number. If the reply names several moves, the one after its last "Move:" counts, or else
-    the one on its last line.
+    Letter case and Markdown do not matter, a move may be JSON, and a seat may be named by its
+    number. What follows the last "Move:" is final. Without one, the move on the last line counts,
+    or else the reply's only move. A reply that leaves any doubt is refused.
     """
     check_seat_view(view, "reading a reply")
     if not isinstance(reply, str):
