@@ -2,6 +2,7 @@
 
 import io
 import pickle
+from functools import partial
 import zipfile
 
 import numpy as np
@@ -109,6 +110,27 @@ def test_it_serves_a_belief_and_a_search():
     assert scores(value) == pytest.approx(wanted, abs=1e-4)
     with pytest.raises(ap.InvalidOption, match="1 output"):
         scores(network)
+
+
+@pytest.mark.filterwarnings("ignore::FutureWarning")
+def test_from_torch_follows_hooks_or_refuses():
+    torch = pytest.importorskip("torch")
+    from torch import nn
+    from torch.nn.utils import parametrizations, prune, spectral_norm, weight_norm
+
+    obs = halfway(HANABI).observations()
+    pruned = partial(prune.l1_unstructured, name="weight", amount=0.5)
+    for wrap in spectral_norm, weight_norm, pruned, parametrizations.weight_norm:
+        model = nn.Sequential(wrap(nn.Linear(658, 9)), nn.ReLU(), nn.Linear(9, 20))
+        model(torch.ones(1, 658)).sum().backward()
+        torch.optim.SGD(model.parameters(), 0.01).step()
+        found = ap.Network.from_torch(model).logits(obs)
+        assert model.training
+        wanted = model.eval()(torch.tensor(obs).float()).detach().numpy()
+        assert found == pytest.approx(wanted, abs=1e-4)
+    model[1].register_forward_hook(lambda module, given, result: 2 * result)
+    with pytest.raises(ap.InvalidOption, match="a hook"):
+        ap.Network.from_torch(model)
 
 
 def test_from_torch():

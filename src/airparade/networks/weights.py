@@ -27,6 +27,9 @@ PADDING = 16  # these two are those of layer_table.pxd
 PANEL = 64
 _OTHERS = "other networks can play as an ArrayPolicy"
 _USUAL_TABLES = [(name, players) for name in ("hanabi", "air-parade") for players in (2, 3, 4, 5)]
+_TEST_ROWS = 32
+_TOLERANCE = 2e-3  # of the largest output; a GPU may multiply with 10 bits
+_HALF_TOLERANCE = 5e-2
 _SAMPLE_GAMES = 101
 _SAMPLE_MOVES = 12
 
@@ -119,13 +122,16 @@ def from_sequential(sequential: Any) -> tuple[list[tuple[Any, Any]], str]:
                 f"cannot run module {place}, a {type(module).__name__}: a Network is Linear layers "
                 f"with either ReLU or Tanh between them; {_OTHERS}"
             )
-    return [_linear_layer(linear) for linear in modules[::2]], activation.lower()
+    inputs, wanted = _answers_of(sequential)  # first, since hooks work out the weights as it runs
+    layers = [_linear_layer(linear) for linear in modules[::2]]
+    _check_answers(layers, activation, inputs, wanted)
+    return layers, activation.lower()
 
 
 def _torch_name(module: Any) -> str:
-    """Empty for a subclass, which may compute anything."""
-    kind = type(module)
-    return kind.__name__ if kind.__module__.startswith("torch.nn.modules.") else ""
+    """That of the nearest of PyTorch's own layers. `_check_answers` tests what a subclass does."""
+    kinds = (kind for kind in type(module).__mro__ if kind.__module__.startswith("torch.nn.modules."))
+    return next((kind.__name__ for kind in kinds), "")
 
 
 def _linear_layer(linear: Any) -> tuple[Any, Any]:
@@ -133,6 +139,34 @@ def _linear_layer(linear: Any) -> tuple[Any, Any]:
     if linear.bias is None:
         return weights, np.zeros(weights.shape[1])
     return weights, linear.bias.detach().cpu().float().numpy()
+
+
+def _answers_of(sequential: Any) -> tuple[NDArray[Any], Any]:
+    """Rows of bits, from sparse to dense, and the model's outputs for them in evaluation mode."""
+    first = sequential[0]
+    shares = np.linspace(0, 1, _TEST_ROWS)[:, None]
+    inputs = np.random.default_rng(0).random((_TEST_ROWS, first.in_features)) < shares
+    modes = [(module, module.training) for module in sequential.modules()]
+    try:
+        return inputs, sequential.eval()(next(first.parameters()).new_tensor(inputs)).detach()
+    finally:
+        for module, was_training in modes:
+            module.training = was_training
+
+
+def _check_answers(
+    layers: list[tuple[Any, Any]], activation: str, inputs: NDArray[Any], wanted: Any
+) -> None:
+    found = inputs @ layers[0][0].astype(np.float64) + layers[0][1]
+    for weights, bias in layers[1:]:
+        found = (np.maximum(found, 0) if activation == "ReLU" else np.tanh(found)) @ weights + bias
+    tolerance = _TOLERANCE if wanted.element_size() >= 4 else _HALF_TOLERANCE
+    wanted = wanted.cpu().double().numpy()
+    if wanted.shape != found.shape or abs(found - wanted).max() > tolerance * abs(wanted).max():
+        raise InvalidOption(
+            "this model's output is not what its layers' weights give, so a hook or a subclass "
+            f"changes it; {_OTHERS}"
+        )
 
 
 def as_arrays(layers: Sequence[Layer], activation: str, greedy: bool) -> dict[str, Any]:
