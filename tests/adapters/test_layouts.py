@@ -43,3 +43,9 @@ def test_what_has_no_such_layout_is_refused():
         layouts.convert(HANABI, obs, "sad", np.empty((1, 658), np.float32))
     with pytest.raises(ap.InvalidOption, match="plain games"):
         layouts.size(ap.load("tower"), "v0")
+
+
+@pytest.mark.parametrize("entry", [np.uint8(2), np.int8(-1)])
+def test_entries_that_are_not_bits_are_refused(entry):
+    with pytest.raises(ap.AirParadeError, match="only 0 and 1"):
+        layouts.convert(ap.load("hanabi"), np.full((1, 658), entry), "v0")

@@ -2,8 +2,8 @@
 
 import io
 import pickle
-from functools import partial
 import zipfile
+from functools import partial
 
 import numpy as np
 import pytest

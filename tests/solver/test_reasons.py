@@ -62,3 +62,12 @@ def test_pace_and_efficiency():
     assert state.play_out("tips", ap.Rng(0)).pace is None
     with pytest.raises(ap.NotInGame):
         _ = ap.load("tower").new(0).pace
+
+
+def test_a_reason_counts_the_play_from_the_deck():
+    game = ap.load("hanabi", suits=1, hand_size=2, deck_plays=True)
+    position = "hands: R4 R5 / R1 R1; piles: R1; discards: R2 R3 R4; deck: R2 R3"
+    assert ap.solve(game.from_text(position)).score < 5
+    assert "red 3 is the deck's last card" not in (ap.solve(game.from_text(position)).reason or "")
+    lost = game.from_text("hands: R3 R4 / R5 R1; discards: R1 R2 R3 R4; deck: R1 R2")
+    assert "only 3 plays can be made once it is on top" in ap.solve(lost).reason

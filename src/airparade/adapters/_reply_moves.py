@@ -23,7 +23,9 @@ _SLOTS = re.compile(
     r"(\d{1,2}(?:(?:, ?(?:and )?| and )\d{1,2})*)(?!\w)"
 )
 # A rank or a card that describes the one in a slot: "the 1", "my red 1", "R1".
-_DESCRIPTION = re.compile(r"\b(?:the|my|an?|rank|known|[a-z]+(?= \d (?:in|from|at)\b)) \d\b|\b[a-z]\d\b")
+_DESCRIPTION = re.compile(
+    r"\b(?:the|my|an?|rank|known|[a-z]+(?= \d (?:in|from|at)\b)) \d\b|\b[a-z]\d\b"
+)
 _DOUBTS = frozenset(["or", "if", "unless", "maybe", "either", "not", "no", "t", "except", "but"])
 _BARE_MOVE = re.compile(
     r"pass( (my|the|this) turn)?|reject( (it|(the|this|that|their) (offer|trade)|offer))?|"

@@ -47,6 +47,8 @@ def convert(
             f"obs must be bytes of shape (n, {game.observation_size}), "
             f"not {bits.dtype} of {bits.shape}"
         )
+    if bits.view(np.uint8).max(initial=0) > 1:
+        raise AirParadeError("obs must hold only 0 and 1")
     shape = len(bits), size(game, name)
     if out is None:
         out = np.empty(shape, np.float32)

@@ -6,11 +6,11 @@ import json
 import math
 import statistics
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from airparade.errors import DamagedData
 
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 1_000_000
 # Rounds of one run agree better than runs do, so a small change is never taken for real.
 LEAST_CHANGE = 0.1
@@ -18,8 +18,14 @@ HEADING = f"{'Against the saved run':44}{'change':>10}"
 Rounds = dict[str, list[float]]  # by row
 
 
-def read_run(path: str) -> tuple[Any, Rounds]:
-    """The machine and the rounds, from what `bench --json` or `--save` wrote."""
+class SavedRun(NamedTuple):
+    machine: Any
+    rounds: Rounds
+    seconds: float | None  # which version 1 does not say
+
+
+def read_run(path: str) -> SavedRun:
+    """From what `bench --json` or `--save` wrote."""
     with Path(path).open("rb") as file:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
@@ -29,13 +35,14 @@ def read_run(path: str) -> tuple[Any, Rounds]:
         rounds = {row["name"]: [*map(float, row["rounds"])] for row in run["rows"]}
         machine = run["machine"]
         version = run["version"]
+        seconds = float(run["seconds"]) if "seconds" in run else None
     except (ValueError, TypeError, KeyError, RecursionError, OverflowError):
         raise DamagedData(f"{path} is not a run that `airparade bench --save` wrote") from None
-    if version != VERSION:
-        raise DamagedData(f"{path} is not in version {VERSION}, which this release reads")
+    if version not in range(1, VERSION + 1):
+        raise DamagedData(f"{path} is in a version that this release does not read")
     if not all(0 < rate < math.inf for rates in rounds.values() for rate in rates):
         raise DamagedData(f"{path} has a rate that is not a positive number")
-    return machine, rounds
+    return SavedRun(machine, rounds, seconds)
 
 
 def change_of(now: list[float], before: list[float]) -> dict[str, Any] | None:

@@ -14,6 +14,7 @@ from airparade.errors import InvalidOption, quoted, real_number
 if TYPE_CHECKING:
     from airparade.bench.timing import Row
 
+USUAL_SECONDS = 0.5
 _LEGEND = """
 A ratio is this engine's rate over that of what it is against.
 * native code against a Python loop;  - not installed (docs/performance.md says how)"""
@@ -65,7 +66,11 @@ def _measure_aloud(rows: list[Row], seconds: float) -> list[dict[str, Any]]:
 @click.option("--quick", is_flag=True, help="Run the headline alone, in under half a minute.")
 @click.option("--list", "listing", is_flag=True, help="List the rows' names, and run nothing.")
 @click.option("--only", multiple=True, help="The same as giving a name.")
-@click.option("--seconds", default=0.5, help="How long to time each piece of work.")
+@click.option(
+    "--seconds",
+    type=float,
+    help="How long to time each piece of work.  [default: 0.5, or as saved]",
+)
 @click.option("--save", metavar="FILE", help="Also write the run as JSON.")
 @click.option("--compare", metavar="FILE", help="Say what has changed since this saved run.")
 @click.option("--chart", metavar="FILE", help="Also draw a chart, as SVG or PNG.")
@@ -75,7 +80,7 @@ def bench(
     quick: bool,
     listing: bool,
     only: tuple[str, ...],
-    seconds: float,
+    seconds: float | None,
     save: str | None,
     compare: str | None,
     chart: str | None,
@@ -88,7 +93,6 @@ def bench(
     from airparade.bench import comparing
     from airparade.bench.timing import describe_machine, measure
 
-    real_number("seconds", seconds, 0, 3600)
     rows = _chosen([*names, *only], quick)
     if listing:
         listed = [row.name for row in rows]
@@ -98,21 +102,25 @@ def bench(
     if save:
         check_writable(save)
     machine = describe_machine()
-    saved_machine, saved = comparing.read_run(compare) if compare else (machine, {})
+    saved = comparing.read_run(compare) if compare else comparing.SavedRun(machine, {}, None)
+    if seconds is None:
+        seconds = USUAL_SECONDS if saved.seconds is None else saved.seconds
+    if saved.seconds not in (None, real_number("seconds", seconds, 0, 3600)):
+        raise InvalidOption(f"the saved run had --seconds {saved.seconds:g}, not {seconds:g}")
     if as_json:
         results = list(measure(rows, seconds))
     else:
         click.echo(", ".join(f"{name} {value}" for name, value in machine.items()) + "\n")
         results = _measure_aloud(rows, seconds)
-    run = {"version": comparing.VERSION, "machine": machine, "rows": results}
+    run = {"version": comparing.VERSION, "machine": machine, "seconds": seconds, "rows": results}
     if compare:
         for row in results:
-            row["compared"] = comparing.change_of(row["rounds"], saved.get(row["name"], []))
+            row["compared"] = comparing.change_of(row["rounds"], saved.rounds.get(row["name"], []))
     if as_json:
         print_json(run)
     elif compare:
         click.echo("\n".join(["", comparing.HEADING, *map(comparing.format_change, results)]))
-        if saved_machine != machine:
+        if saved.machine != machine:
             click.echo("The saved run had another processor, or other versions.")
     if save:
         with atomic_write(save) as file:

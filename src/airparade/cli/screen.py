@@ -8,6 +8,7 @@ from rich.text import Text
 
 import airparade as ap
 from airparade.games.history import seat_name
+from airparade.games.words import percent
 
 _COLOURS = {
     "B": "bright_blue",
@@ -38,7 +39,7 @@ def copies_text(copies: Mapping[ap.Card, int]) -> str:
 def hand_overlays(view: ap.View, seat: int, names: Names) -> list[str]:
     """A line for each of a seat's cards. The viewer's own tell the chance of being playable."""
     odds = view.game._spec.chances_to_play(view) if seat == view.seat else None
-    chances = [f" ({chance:.0%} playable)" for chance in odds or ()]
+    chances = [f" ({percent(chance)} playable)" for chance in odds or ()]
     return [
         f"{seat_name(seat, names)}, slot {slot}{chances[slot] if chances else ''}: "
         + copies_text(view.overlay(seat, slot))

@@ -19,6 +19,7 @@ from airparade.errors import printable, whole_number
 from airparade.evaluation.job import Job
 from airparade.evaluation.run import Run
 from airparade.evaluation.sequential import SequentialTest
+from airparade.games.words import percent
 from airparade.policy.seats import label_of
 from airparade.records.site_export import obstacle
 from airparade.solver import best_known, shows_optimum
@@ -40,8 +41,9 @@ _HEADINGS = ("Game", "Players", "Bot", "Games", "Mean ± standard error", "Perfe
 def _report(result: ap.Result, bot: str) -> Iterator[str]:
     game = result.game
     yield f"{game.name}, {game.players} players, {printable(bot)}: {result.games:,} games"
-    boomed = f", out of booms {result.boomed:.2%}" if result.boomed else ""
-    yield f"mean {result.mean:.4f} ± {result.stderr:.4f}, perfect {result.perfect:.2%}{boomed}"
+    boomed = f", out of booms {percent(result.boomed, 2)}" if result.boomed else ""
+    perfect = percent(result.perfect, 2)
+    yield f"mean {result.mean:.4f} ± {result.stderr:.4f}, perfect {perfect}{boomed}"
     if result.luck is not None:
         yield f"without luck {result.adjusted_mean:.4f} ± {result.adjusted_stderr:.4f}"
     if game._spec.seats_score_apart:
@@ -70,8 +72,8 @@ def _markdown(rows: list[dict[str, Any]]) -> str:
     lines.append(["---"] * len(lines[0]))
     for row in rows:
         cells = [row["game"], str(row["players"]), printable(row["bot"]), f"{row['games']:,}"]
-        cells += [_with_error(row["mean"], row["stderr"]), f"{row['perfect']:.1%}"]
-        cells.append(f"{row['boomed']:.1%}")
+        cells += [_with_error(row["mean"], row["stderr"]), percent(row["perfect"], 1)]
+        cells.append(percent(row["boomed"], 1))
         if "adjusted_mean" in row:
             cells.append(_with_error(row["adjusted_mean"], row["adjusted_stderr"]))
         if compared:

@@ -244,7 +244,9 @@ def _how_bots_differ(one: Result, ours: Origin, other: Result, theirs: Origin) -
         return f"they score {one.mean:.2f} and {other.mean:.2f}" if are_apart else None
     if not (ours.conduct and theirs.conduct) or ours.conduct.first != theirs.conduct.first:
         return None
-    return "they play the same deals otherwise" if ours.conduct.differs_from(theirs.conduct) else None
+    return (
+        "they play the same deals otherwise" if ours.conduct.differs_from(theirs.conduct) else None
+    )
 
 
 def _as_ranges(numbers: NDArray[np.int64]) -> tuple[range, ...]:

@@ -17,7 +17,14 @@ from airparade.atomic import atomic_write
 from airparade.bots.learned._learned import Learned
 from airparade.errors import MAX_SEED, InvalidOption, flag, whole_number
 from airparade.evaluation.checkpoint import Checkpoint
-from airparade.evaluation.identity import Conduct, conduct_in, has_own_code, is_repeatable, options_of, play_again
+from airparade.evaluation.identity import (
+    Conduct,
+    conduct_in,
+    has_own_code,
+    is_repeatable,
+    options_of,
+    play_again,
+)
 from airparade.evaluation.job import NETWORK_GAMES, Job, Part, Tally
 from airparade.evaluation.result import Origin, Result
 from airparade.evaluation.sequential import SequentialTest

@@ -6,9 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-
-from airparade.errors import InvalidOption, flag, quoted, unknown, whole_number
+from airparade.errors import InvalidOption, flag, unknown, whole_number
 
 if TYPE_CHECKING:
     from airparade._core import Game, State

@@ -10,8 +10,9 @@ def listed(things: Iterable[object], joiner: str = "and") -> str:
     return f"{', '.join(others)} {joiner} {last}" if others else last
 
 
-def percent(chance: float) -> str:
+def percent(chance: float, decimals: int = 0) -> str:
     """Only a certainty reads as 0% or 100%."""
-    if chance == 0 or math.isclose(chance, 1):
-        return f"{chance:.0%}"
-    return f"{min(max(chance, 0.01), 0.99):.0%}"
+    if chance != 0 and not math.isclose(chance, 1, rel_tol=1e-12):
+        least = 0.01 / 10**decimals
+        chance = min(max(chance, least), 1 - least)
+    return f"{chance:.{decimals}%}"

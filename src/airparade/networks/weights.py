@@ -130,7 +130,9 @@ def from_sequential(sequential: Any) -> tuple[list[tuple[Any, Any]], str]:
 
 def _torch_name(module: Any) -> str:
     """That of the nearest of PyTorch's own layers. `_check_answers` tests what a subclass does."""
-    kinds = (kind for kind in type(module).__mro__ if kind.__module__.startswith("torch.nn.modules."))
+    kinds = (
+        kind for kind in type(module).__mro__ if kind.__module__.startswith("torch.nn.modules.")
+    )
     return next((kind.__name__ for kind in kinds), "")
 
 

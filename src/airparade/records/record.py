@@ -14,7 +14,15 @@ from numpy.typing import NDArray
 from airparade._core import Game, State
 from airparade._objects.states import States
 from airparade.atomic import atomic_write
-from airparade.errors import MAX_SEED, DamagedData, InvalidOption, flag, quoted, unknown, whole_number
+from airparade.errors import (
+    MAX_SEED,
+    DamagedData,
+    InvalidOption,
+    flag,
+    quoted,
+    unknown,
+    whole_number,
+)
 from airparade.records import hanab_live, links, own_format, site_export
 from airparade.records._fields import checked_names
 

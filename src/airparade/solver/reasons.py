@@ -67,6 +67,8 @@ def _too_deep(state: State, needed: list[_Needed]) -> str | None:
     for draw in sorted({it.ready for it in needed}, reverse=True):
         late = [it.card for it in needed if it.ready >= draw]
         plays = len(deck) - draw + last_round
+        from_the_deck = state.game.options["deck_plays"] and 0 < draw == len(deck)
+        plays += from_the_deck
         if len(late) <= plays:
             continue
         if draw == 0:
@@ -74,16 +76,18 @@ def _too_deep(state: State, needed: list[_Needed]) -> str | None:
         below = len(deck) - draw
         place = f"has only {below} below it in the deck" if below else "is the deck's last card"
         which = "" if state.game.copies[deck[draw - 1].identity] == 1 else "next "
+        moment = "be made once it is on top" if from_the_deck else "follow its draw"
         return (
             f"The {which}{_spoken(state, deck[draw - 1])} {place}, so only {plays} plays can "
-            f"follow its draw, too few for {_listed(state, late)}."
+            f"{moment}, too few for {_listed(state, late)}."
         )
     return None
 
 
 def _no_room(state: State, needed: list[_Needed]) -> str | None:
     slots = state.game.players * state.game.hand_size
-    for draw in range(len(state.deck)):
+    # A card that is played from the deck needs no slot.
+    for draw in range(len(state.deck) - state.game.options["deck_plays"]):
         waiting = [it.card for it in needed if it.last_draw <= draw < it.ready]
         if len(waiting) >= slots:
             return (
