@@ -1,4 +1,5 @@
 import re
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -214,3 +215,27 @@ def test_weights_that_are_no_weights_are_refused():
 
     with pytest.raises(ap.AirParadeError, match="negative"):
         ap.simulate(ap.load(), negative, 3)
+
+
+def test_a_team_lasts_while_it_or_its_policy_is_kept():
+    game = ap.load("hanabi")
+    rules = apn.rules_of(game)
+    network = ap.Network([(np.zeros((658, 20)), np.zeros(20))])
+    watch = weakref.ref(network)
+    number = int(apn.team_of(game, network))
+    assert len(apn.new_memory(rules, number)) == 0
+    team = apn.team_of(ap.Lineup(game, network))
+    assert team == number == apn.team_of(game, ap.Lineup(game, network))
+    del network
+    assert len(apn.new_memory(rules, team)) == 0
+    del team
+    assert watch() is None
+    with pytest.raises(ap.AirParadeError, match="be kept"):
+        apn.new_memory(rules, number)
+
+
+@pytest.mark.parametrize(("limit", "left"), [(2, 1), (None, -1)])
+def test_the_rejections_left(limit, left):
+    state = ap.load("tower", rejections=limit).new(0)
+    state.apply_all(["offer right 0", "reject"])
+    assert apn.rejections_left(apn.rules_of(state.game), apn.load_state(state)) == left

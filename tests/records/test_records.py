@@ -203,3 +203,12 @@ def test_a_review_finds_the_move_that_cost_a_point():
     assert [(slip.turn, slip.before, slip.after, slip.proven) for slip in slips] == [
         (2, 25, 24, True)
     ]
+
+
+def test_a_data_set_needs_its_memory_once():
+    records = [ap.Record(ap.load("hanabi").new(0).play_out("tips", ap.Rng(0)))] * 100
+    tracemalloc.start()
+    arrays = ap.dataset(records)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.2 * sum(array.nbytes for array in arrays.values())

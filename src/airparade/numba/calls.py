@@ -21,12 +21,12 @@ types = numba.types
 Words = NDArray[np.uint64]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
-# The layout of Rules, each kind of game's table of functions, and then the teams, three words each.
+# The layout of Rules, each kind of game's table of functions, and then the teams, four words each.
 LAYOUT = 0
 TABLES = 1
 TEAMS = 8
 MAX_TEAMS = 4096
-DIRECTORY = np.zeros(TEAMS + 3 * MAX_TEAMS, np.uint64)
+DIRECTORY = np.zeros(TEAMS + 4 * MAX_TEAMS, np.uint64)
 _SYMBOL = "airparade_directory"
 require("llvmlite.binding", "numba").add_symbol(_SYMBOL, DIRECTORY.ctypes.data)
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import threading
+import weakref
 from typing import Any
 
 import numpy as np
@@ -47,27 +49,70 @@ _play_out = caller("play_out")
 _probabilities = caller("probabilities")
 _estimate = caller("estimate")
 _scratch = stack_words(MOVE.itemsize // 8)
-_lineups: dict[tuple[Any, ...], tuple[int, Lineup]] = {}  # kept for good: code may hold a number
-_lock = threading.Lock()
+_ENTRY_WORDS = 4  # the team's number, its game's fingerprint, its address, and its memory's size
+_teams: dict[tuple[Any, ...], tuple[int, Game, Bytes]] = {}
+_numbers = itertools.count()
+_lock = threading.RLock()  # a policy may be freed, and so its team dropped, while it is held
 os.register_at_fork(
     before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
 )
 
 
-def team_of(game: Game, policy: Any) -> int:
-    """The number that stands for a compiled policy, or a list of them, in this process."""
-    fingerprint = rules_of(game)[_FINGERPRINT]
-    lineup = Lineup(game, policy)
-    address, size = lineup._team_address()
+class _TeamNumber(int):
+    """It keeps the team's policies alive."""
+
+    lineup: Lineup
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return int, (int(self),)
+
+
+def team_of(game: Game | Lineup, policy: Any = None) -> int:
+    """The number that stands for a Lineup, or for compiled policies at a game, in this process.
+
+    It is valid while you keep it or the policies.
+    """
+    if isinstance(policy, Lineup):
+        if policy.game != game:
+            raise AirParadeError(f"this Lineup is for {policy.game!r}, not for {game!r}")
+        game = policy
+    lineup = game if isinstance(game, Lineup) else Lineup(game, policy)
+    key = lineup.game, *map(id, lineup.players)
     with _lock:
-        key = game, *map(id, lineup.players)
-        if key not in _lineups:
-            if len(_lineups) == MAX_TEAMS:
-                raise AirParadeError(f"a process may make {MAX_TEAMS:,} teams; use one many times")
-            at = TEAMS + 3 * len(_lineups)
-            DIRECTORY[at : at + 3] = fingerprint, address, size
-            _lineups[key] = len(_lineups), lineup
-        return _lineups[key][0]
+        if key not in _teams:
+            _add_team(key, lineup)
+        number = _TeamNumber(_teams[key][0])
+    number.lineup = lineup
+    return number
+
+
+def _add_team(key: tuple[Any, ...], lineup: Lineup) -> None:
+    team = np.frombuffer(lineup._team_bytes(), np.uint8).copy()
+    if len(_teams) == MAX_TEAMS:
+        raise AirParadeError(f"a process may keep {MAX_TEAMS:,} teams at once")
+    # No number is used twice, so that a stale one is refused.
+    number = next(it for it in _numbers if not DIRECTORY[_place(it) + 1])
+    entry = DIRECTORY[_place(number) :][:_ENTRY_WORDS]
+    entry[:] = (
+        number,
+        rules_of(lineup.game)[_FINGERPRINT],
+        team.ctypes.data,
+        lineup._team_address()[1],
+    )
+    _teams[key] = number, lineup.game, team
+
+    def drop() -> None:
+        with _lock:
+            for finalizer in finalizers:
+                finalizer.detach()
+            entry[:] = 0
+            del _teams[key]
+
+    finalizers = [weakref.finalize(player, drop) for player in set(lineup.players)]
+
+
+def _place(number: int) -> int:
+    return TEAMS + _ENTRY_WORDS * (number % MAX_TEAMS)
 
 
 def load_history(table: State | View) -> NDArray[Any]:
@@ -80,9 +125,10 @@ def load_history(table: State | View) -> NDArray[Any]:
 @jit
 def _entry(rules: Words, team: int) -> int:
     _functions(rules)
-    if not 0 <= team < MAX_TEAMS or directory(TEAMS + 3 * team) != rules[_FINGERPRINT]:
-        raise AirParadeError("a team must come from team_of, for the same game")
-    return TEAMS + 3 * team
+    at = TEAMS + _ENTRY_WORDS * (np.int64(team) % MAX_TEAMS)
+    if np.int64(directory(at)) != team or directory(at + 1) != rules[_FINGERPRINT]:
+        raise AirParadeError("a team must come from team_of, for the same game, and be kept")
+    return int(at + 1)
 
 
 @jit

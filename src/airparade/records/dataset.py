@@ -44,7 +44,8 @@ def _numbered(games: Any) -> Iterator[NumberedGame]:
 
 def arrays_of(games: Iterable[NumberedGame]) -> tuple[dict[str, Any], int]:
     """The arrays, and the number of games."""
-    parts: list[dict[str, NDArray[Any]]] = []
+    arrays: dict[str, NDArray[Any]] = {}
+    count = 0
     usual_shape = None
     size = 0
     for source, number, record in games:
@@ -59,12 +60,20 @@ def arrays_of(games: Iterable[NumberedGame]) -> tuple[dict[str, Any], int]:
                 f"{place}game {number}: {game!r} has other sizes than the games before it; "
                 "make a data set for each"
             )
-        parts.append(record.arrays(outcomes=True))
-        size += sum(array.nbytes for array in parts[-1].values())
+        part = record.arrays(outcomes=True) | {"game_ids": np.full(len(record), count)}
+        size += sum(rows.nbytes for rows in part.values())
         if size > MAX_BYTES:
             raise AirParadeError(f"a data set may have {MAX_BYTES:,} bytes; split the games")
-    if not parts:
+        for name, rows in part.items():
+            _append(arrays.setdefault(name, rows[:0].copy()), rows)
+        count += 1
+    if not count:
         raise DamagedData("these files hold no game")
-    game_ids = np.arange(len(parts)).repeat([len(part["actions"]) for part in parts])
-    arrays = {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
-    return arrays | {"game_ids": game_ids}, len(parts)
+    return arrays, count
+
+
+def _append(array: NDArray[Any], rows: NDArray[Any]) -> None:
+    """In place, since joining the games at the end would need the memory twice."""
+    length = len(array)
+    array.resize((length + len(rows), *array.shape[1:]), refcheck=False)
+    array[length:] = rows
