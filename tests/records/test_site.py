@@ -234,3 +234,31 @@ def test_a_link_with_a_morphed_card_says_so():
     head, _, rest = ap.Record(finished(RAINBOW)).to_link().partition("/315")
     with pytest.raises(ap.InvalidPosition, match="morphed"):
         ap.read_record(f"{head}/315{'f' if rest[0] == 'a' else 'a'}{rest[1:]}")
+
+
+def test_a_link_has_no_value_for_a_card_or_a_vote():
+    state = ap.load("hanab-live").new(deck="R1 R2 R3 R4 R5 Y1")
+    state.apply_all(["hint +1 1", "discard 0", "play 0"])
+    data = ap.Record(state, abandoned=True).to_dict("hanab-live")
+    data["actions"][-1] = {"type": 5, "target": -1, "value": 10}
+    link = ap.Record.from_dict(data).to_link()
+    assert link.replace("-", "").split(",")[1] == "05" + "pb" + "bf" + "aa" + "fb"
+    assert (ap.read_record(link).replay(), ap.read_record(link).abandoned) == (state, True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [("Six Suits", "6 Suits"), ("Black\u00a0(Five\u00a0Suits)", "Black (5 Suits)")],
+)
+def test_a_variant_s_name_as_it_is_typed(typed, name, cli):
+    game = ap.load("hanab-live", variant=name)
+    assert ap.load("hanab-live", variant=typed) == game
+    data = ap.Record(game.new(0), abandoned=True).to_dict("hanab-live")
+    assert (
+        ap.read_record(io.StringIO(json.dumps(data | {"options": {"variant": typed}}))).game == game
+    )
+    cli("simulate --games 1 --game hanab-live --variant", typed)
+
+
+def test_a_variant_of_one_s_own_may_have_a_no_break_space():
+    assert ap.Variant("My\u00a0own", ["red"]).to_json() == ap.Variant("My own", ["red"]).to_json()

@@ -14,6 +14,9 @@ MAX_LINK = 10_000
 _SITE = "https://hanab.live/shared-replay-json/"
 _DIGITS = "abcdefghijklmnopqrstuvwxyz0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _NAMES = ("Alice", "Bob", "Cathy", "Donald", "Emily", "Frank")  # as the site calls them
+_FIRST_HINT = 2  # these two are types of action
+_VOTE = 5
+_ENDED_BY_VOTE = 10
 _START = re.compile(
     r"""[\s<"']*(https?://|(www\.|new\.)?hanabi?\.live/|/?(shared-)?replay-json/|[2-6]15[\w-]{20})""",
     re.IGNORECASE,
@@ -99,7 +102,8 @@ def _game(fields: str, seed: str | None) -> dict[str, Any] | DamagedData:
     actions = []
     for kind_and_value, target in zip(digits[::2], digits[1::2], strict=True):
         value, kind = divmod(kind_and_value, kinds)
-        actions.append({"type": least + kind, "target": target, "value": max(value - 1, 0)})
+        value = _ENDED_BY_VOTE if least + kind == _VOTE else max(value - 1, 0)
+        actions.append({"type": least + kind, "target": target, "value": value})
     game: dict[str, Any] = {
         "players": list(_NAMES[: int(found["players"])]),
         "deck": [{"suitIndex": suit, "rank": rank + 1} for suit, rank in cards],
@@ -120,9 +124,18 @@ def write(data: dict[str, Any]) -> str:
     least = min(kinds)
     span = max(kinds) - min(kinds) + 1
     deck = "".join(_DIGITS[5 * card["suitIndex"] + card["rank"] - 1] for card in data["deck"])
-    moves = "".join(
-        _DIGITS[(it["value"] + 1) * span + it["type"] - least] + _DIGITS[it["target"]]
-        for it in data["actions"]
-    )
+    moves = "".join(_written(action, least, span) for action in data["actions"])
     text = f"{len(data['players'])}15{deck},{least}{max(kinds)}{moves},{number}"
     return _SITE + "-".join(re.findall(".{1,20}", text))  # so that it wraps in a chat
+
+
+def _written(action: dict[str, int], least: int, span: int) -> str:
+    """A value is stored as one more, and 0 stands for none."""
+    kind = action["type"]
+    if kind > _VOTE or not 0 <= action["target"] < len(_DIGITS):
+        raise AirParadeError(f"a link cannot hold the action {action}; write the JSON instead")
+    digit = (action["value"] + 1) * span + kind - least
+    # A play or a discard has no value, and the reason for a vote is too large for a digit.
+    if kind < _FIRST_HINT or kind == _VOTE or not 0 <= digit < len(_DIGITS):
+        digit = kind - least
+    return _DIGITS[digit] + _DIGITS[action["target"]]

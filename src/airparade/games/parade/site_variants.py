@@ -186,7 +186,10 @@ def _names() -> Iterator[str]:
 
 def _key(name: str) -> str:
     name = name[:200].lower().replace("colour", "color").replace("grey", "gray")
-    return " ".join(re.findall(r"[^\W\d_]+|\d+", name.replace("&", " and ")))
+    key = " ".join(re.findall(r"[^\W\d_]+|\d+", name.replace("&", " and ")))
+    for count, word in enumerate(("three", "four", "five", "six"), 3):
+        key = key.replace(f"{word} suits", f"{count} suits")
+    return "no variant" if key == "5 suits" else key
 
 
 @functools.cache

@@ -58,6 +58,8 @@ class Variant:
         alternating: bool = False,
         inverted: Sequence[str] = (),
     ) -> None:
+        if isinstance(name, str):
+            name = re.sub("[\u00a0\u202f]", " ", name)  # no-break spaces, as a web page has them
         if not isinstance(name, str) or not name.isprintable() or not 1 <= len(name) <= 60:
             raise InvalidOption("a variant's name must be 1 to 60 printable characters")
         if type(half_hints) is not bool or type(alternating) is not bool:
