@@ -1,5 +1,7 @@
 """The stand-in, step by step against JaxMARL on the same decks."""
 
+import pickle
+
 import numpy as np
 import pytest
 
@@ -92,3 +94,23 @@ def test_a_damaged_state_or_an_illegal_action_ends_the_episode(jax, make):
     obs, after, rewards, dones, _ = step(games, actions)
     assert dones["__all__"].all() and not rewards["__all__"].any() and not after.step.any()
     assert np.isfinite(obs["agent_0"]).all()
+
+
+@pytest.mark.parametrize("action", [0, 5.9])
+def test_an_episode_that_an_illegal_action_ended_stays_ended(jax, make, action):
+    env, key = make("hanabi"), jax.random.key(0)
+    state = env.reset(key)[1]
+    for chosen in action, 5, 5:
+        _, state, rewards, dones, _ = env.step_env(key, state, dict.fromkeys(env.agents, chosen))
+        assert (dones["__all__"], rewards["__all__"], state.legal.any()) == (True, 0, False)
+
+
+def test_it_has_the_original_s_attributes_and_pickles(jax, make):
+    import jaxmarl
+
+    options = {"num_agents": 3, "num_cards_of_rank": np.array([3, 2, 2, 2, 1])}
+    env, original = make("hanabi", **options), jaxmarl.make("hanabi", **options)
+    for name in "action_encoding", "max_info_tokens", "max_life_tokens", "color_map":
+        assert getattr(env, name) == getattr(original, name)
+    deals = [it.reset(jax.random.key(0))[1].game for it in (env, pickle.loads(pickle.dumps(env)))]
+    assert np.array_equal(*deals)

@@ -13,7 +13,7 @@ from airparade.errors import IllegalAction, quoted
 if TYPE_CHECKING:
     from airparade._objects.view import View
 
-# "Move:" at the start of a line or a sentence, or "my move is:" anywhere. "Alternative move:" is none.
+# "Move:" at the start of a sentence, or "my move is:" anywhere. "Alternative move:" is no mark.
 _MARK = re.compile(
     r"""(?: (?:^|[.!?,]\ ) [^\w\n]{0,12} (?:\d\.\ )? (?:the\ )? (?:(?:best|chosen|selected)\ )?
           | \b(?:my|final)\ )

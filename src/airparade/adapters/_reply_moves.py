@@ -57,10 +57,7 @@ def action_in(view: View, clause: str) -> int | None:
     words = [notation.synonyms.get(word, word) for word in words_of(rest)]
     directions = {word for word in words if word in ("left", "right", "nobody") or word[0] in "+-"}
     words = [word for word in words if word not in directions]
-    if verb == "hint":
-        things = _hinted(view, words)
-    else:
-        things = _slots_meant(words, slots)
+    things = _hinted(view, words) if verb == "hint" else _slots_meant(words, slots)
     if verb == "hint" and not directions and view.game.players == 2:
         directions = {_direction(view, 1 - view.player)}
     if len(things) != 1 or len(directions) > 1:

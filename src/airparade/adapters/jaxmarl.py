@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import io
+import sys
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -11,19 +12,22 @@ import numpy as np
 
 from airparade._core import load
 from airparade.adapters._floats import Rows
-from airparade.errors import InvalidOption, quoted, require
+from airparade.errors import InvalidOption, flag, quoted, require
 
 jax = require("jax", "jaxmarl")
 jnp = require("jax.numpy", "jaxmarl")
 _buffer_callback = require("jax.experimental.buffer_callback", "jaxmarl").buffer_callback
+# JaxMARL needs Python 3.11. Its spaces come from gymnax, which does not.
+_SPACES_FROM = "jaxmarl" if sys.version_info >= (3, 11) else "gymnax"
 with contextlib.redirect_stdout(io.StringIO()):  # JaxMARL lists its missing environments
-    _spaces = require("jaxmarl.environments.spaces", "jaxmarl")
+    _spaces = require(f"{_SPACES_FROM}.environments.spaces", "jaxmarl")
 
 __all__ = ["HanabiEnv", "State", "make"]
 
 _ByAgent = dict[str, Any]
 _Step = tuple[_ByAgent, "State", _ByAgent, _ByAgent, dict[str, Any]]
 _NO_CARD = 255
+_COLOURS = "RYGWBM"
 _ENVIRONMENTS = ("hanabi",)  # by JaxMARL's names
 
 
@@ -65,6 +69,9 @@ class HanabiEnv:
         max_life_tokens: int = 3,
         agents: Sequence[str] | None = None,
         shuffle_player_order: bool = False,
+        *,
+        num_cards_of_rank: Sequence[int] | None = None,
+        color_map: Sequence[str] | None = None,
     ) -> None:
         if jax.default_backend() != "cpu":
             raise InvalidOption("this stand-in needs JAX to run on the CPU; set JAX_PLATFORMS=cpu")
@@ -82,7 +89,17 @@ class HanabiEnv:
         self.num_ranks = num_ranks
         self.hand_size = self.game.hand_size
         self.deck_size = sum(self.game.copies)
-        self.shuffle_player_order = shuffle_player_order
+        self.max_info_tokens = max_info_tokens
+        self.max_life_tokens = max_life_tokens
+        copies = list(self.game.copies[:num_ranks])
+        if num_cards_of_rank is not None and list(num_cards_of_rank) != copies:
+            raise InvalidOption(f"num_cards_of_rank must be {copies} with {num_ranks} ranks")
+        self.num_cards_of_rank = np.array(copies)
+        self.color_map = list(_COLOURS[:num_colors] if color_map is None else color_map)
+        if len(self.color_map) != num_colors:
+            raise InvalidOption(f"color_map needs {num_colors} names, not {len(self.color_map)}")
+        self.action_encoding = dict(enumerate(self._action_names()))
+        self.shuffle_player_order = flag("shuffle_player_order", shuffle_player_order)
         self.agents = list(agents or (f"agent_{number}" for number in range(num_agents)))
         if len(self.agents) != num_agents:
             raise InvalidOption(f"agents needs {num_agents} names, not {len(self.agents)}")
@@ -91,6 +108,13 @@ class HanabiEnv:
         self.action_spaces = {it: _spaces.Discrete(self.num_moves) for it in self.agents}
         self.observation_spaces = {it: _spaces.Box(0, 1, self.obs_size) for it in self.agents}
         self._rows = Rows(self.game)
+
+    def _action_names(self) -> list[str]:
+        names = [f"{kind}{slot}" for kind in "DP" for slot in range(self.hand_size)]
+        for hints in self.color_map, range(1, self.num_ranks + 1):
+            for seats in range(1, self.num_agents):
+                names += [f"H{hint} to P{seats} relative" for hint in hints]
+        return [*names, "N"]
 
     def action_space(self, agent: str) -> Any:
         """An agent's actions, of which the last is the no-op."""
@@ -138,7 +162,9 @@ class HanabiEnv:
 
     def _step(self, state: State, actions: _ByAgent, key: Any) -> _Step:
         by_agent = jnp.array([actions[agent] for agent in self.agents])
-        action = by_agent[state.seat_order[self._mover(state.game)]].astype(jnp.int32)
+        action = by_agent[state.seat_order[self._mover(state.game)]]
+        whole = action.astype(jnp.int32)
+        action = jnp.where(whole == action, whole, -1)  # 5.9 is no action
         obs, after, reward, done = self._call(state.game, action, key, state.seat_order)
         names = [*self.agents, "__all__"]
         return obs, after, dict.fromkeys(names, reward), dict.fromkeys(names, done), {}
