@@ -56,3 +56,29 @@ def test_an_expected_score_is_one_that_the_game_allows():
     state.apply_all([8, 1, 0, 1, 18, 8, 1])
     scores = [it.score for seed in range(6) for it in search.evaluate(state.view(), ap.Rng(seed))]
     assert min(scores) >= 0 and max(scores) <= state.best_score
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("search", {"blueprint": "tips", "rollouts": 20, "hands": 200}),
+        ("search", {"blueprint": "tips", "seconds": 0.0003}),
+        ("search", {"blueprint": "learned", "rollouts": 10}),
+        ("search", {"blueprint": "learned", "rollouts": 100, "hands": 1}),
+        ("ismcts", {"rollout": "tips", "iterations": 4}),
+    ],
+)
+def test_a_small_budget_does_no_harm(name, options):
+    blueprint = options.get("blueprint", "tips")
+    games = 60 if blueprint == "learned" else 15
+    found = ap.compare(ap.load("hanabi"), ap.bot(name, **options), blueprint, games)
+    assert found.difference >= -2.5 * found.stderr
+
+
+def test_more_hands_than_the_usual_most_are_weighed():
+    view = ap.load("hanabi").new(1).play_out("learned", ap.Rng(0)).at_turn(9).view()
+    found = [
+        ap.bot("search", blueprint="learned", rollouts=100, hands=hands).evaluate(view, ap.Rng(0))
+        for hands in (10_000, 20_000)
+    ]
+    assert found[0] != found[1]

@@ -9,6 +9,8 @@ from airparade.engine.threads cimport seconds_now
 
 from airparade.search.estimate import Estimate
 
+cdef int FEWEST_WORLDS = 8     # with fewer, nothing tells how noisy a lead is
+
 
 @cython.final
 cdef class Race:
@@ -120,7 +122,7 @@ cdef class Race:
         return self.pacing.caution * self.gap_error(move, 0, self.pacing.doubt) ** 2
 
     cdef int winner(self) noexcept nogil:
-        if self.worlds < self.pacing.first_round:      # too few to tell how noisy they are
+        if self.worlds < FEWEST_WORLDS:
             return 0
         cdef int leader = self.leader()
         if leader == 0 or not has(self.running, 0):

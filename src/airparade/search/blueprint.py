@@ -53,7 +53,8 @@ class Search(Searcher):
     `blueprint` is any policy, or one for each seat: by default what its partners play, and at a
     table of its own the strongest bot. Called on a view, it takes them for `tips` or `trader`.
     A move's budget is `rollouts`, or `seconds`, or whichever ends first; only rollouts repeat.
-    `hands` is the most candidates in the belief, and `floor` the least chance of a partner's move.
+    `hands` is the most candidates in the belief, though it takes 48 if fewer are asked for, and
+    `floor` is the least chance of a partner's move.
     Compiled blueprints use `threads`, and results do not depend on it.
 
     With `depth`, a rollout stops after so many moves of the blueprint. `value`, a Network or a
@@ -203,7 +204,9 @@ class Search(Searcher):
             rollouts = min(rollouts, _SLOW_ROLLOUTS)
             hands = min(hands, _SLOW_HANDS)
         hands = int(min(hands, 1 + _HANDS_IN_A_SECOND * self._settings.time_limit))
-        return Budget(self._settings.budget(rollouts), self.hands or hands)
+        return Budget(
+            self._settings.budget(rollouts), max(self.hands or hands, native.FEWEST_HANDS)
+        )
 
     def _in_endgame(
         self, belief: Belief, lineup: Lineup, actions: list[int], rng: Rng, equal: bool

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import math
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,6 +14,7 @@ from airparade.policy._bot import check_turn
 from airparade.policy._lineup import Lineup
 from airparade.policy.defaults import usual_bot
 from airparade.policy.seats import check_policies
+from airparade.search._race import Race
 from airparade.search._tree import Tree
 from airparade.search.searcher import Searcher, usual_budget
 
@@ -27,6 +29,7 @@ MAX_ITERATIONS = 10_000_000
 _HANDS_FOR_AN_ITERATION = 64
 _FLOOR = 0.01
 _MOST_CHECKED = 10_000
+_PACING = {"first_round": 0, "drop_at": 0.0, "sure_at": 1, "caution": 1, "doubt": 0}
 _WAVES, _WIDEST_WAVE = 32, 256  # iterations go down the tree in waves
 
 
@@ -93,10 +96,10 @@ def _beats(games: Playouts, action: int, usual: int) -> bool:
     """Whether a move scores clearly more than the usual one, on the same worlds."""
     worlds = len(games.alive)
     pairs = games.take(np.arange(worlds).repeat(2))
-    pairs.advance(np.tile([action, usual], worlds))
-    scores = pairs.roll_out()
-    gains = scores[::2] - scores[1::2]
-    return bool(gains.mean() > gains.std(ddof=1) / np.sqrt(worlds))
+    pairs.advance(np.tile([usual, action], worlds))
+    race = Race({usual: 0.0, action: 0.0}, _PACING, 2 * worlds, math.inf, True)
+    race.add_round(pairs.roll_out().reshape(worlds, 2).astype(np.float64))
+    return race.chosen() == action
 
 
 def _walk(tree: Tree, games: Playouts, seat: int, rng: Rng) -> None:

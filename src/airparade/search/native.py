@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 LIKELY_MOVES = 6
 LEAST_CHANCE = math.exp(-22)  # of a move that is tried, as a share of the likeliest one's
 NATS_IN_A_MARGIN = 6  # a move that is e**6 times less likely must gain the whole margin
-FEWEST_HANDS = 48
+FEWEST_HANDS = 48  # with fewer, a search is sure of the wrong cards
 MOST_HANDS = 10_000  # unless more are asked for
 HANDS_FOR_A_ROLLOUT = 0.4
 SECONDS_FOR_A_ROLLOUT = 15e-6  # only to choose the hands and the depth for a budget of time
@@ -73,15 +73,16 @@ class NativeSearch:
         expected = min(self.budget, settings.time_limit / SECONDS_FOR_A_ROLLOUT)
         self.reach = _REACH_FROM_ROLLOUTS[max(it for it in _REACH_FROM_ROLLOUTS if it <= expected)]
         hands = 0
-        if self.reading is not None:
-            hands = max(int(HANDS_FOR_A_ROLLOUT * expected), FEWEST_HANDS)
+        if self.reading is not None or settings.hands:
+            usual = min(int(HANDS_FOR_A_ROLLOUT * expected), MOST_HANDS)
+            hands = max(settings.hands or usual, FEWEST_HANDS)
         players: tuple[Any, ...] = blueprint.players
         quick = {player: player._for_rollouts() for player in set(players)}
         self.rollouts = Rollouts(
             Lineup(blueprint.game, [quick[player] for player in players]),
             self.reading or blueprint,
             settings.value if isinstance(settings.value, Network) else None,
-            settings.hands or min(hands, MOST_HANDS),
+            hands,
             settings.floor,
             settings.threads,
         )
