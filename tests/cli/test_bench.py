@@ -49,3 +49,13 @@ def test_another_file_is_refused_before_the_run(cli, tmp_path, content):
     (tmp_path / "run.json").write_text(content)
     refused = cli("bench --compare", tmp_path / "run.json", status=2)
     assert "is not a run" in refused.err and refused.out == ""
+
+
+def test_runs_of_other_lengths_are_not_compared(cli, tmp_path):
+    file = tmp_path / "run.json"
+    cli("bench expert --seconds 0.01 --save", file)
+    assert (
+        "--seconds 0.01, not 0.02"
+        in cli("bench expert --seconds 0.02 --compare", file, status=2).err
+    )
+    assert json.loads(cli("bench expert --json --compare", file).out)["seconds"] == 0.01

@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
 
@@ -158,3 +159,13 @@ def test_a_long_run_says_first_which_games_the_site_cannot_show(cli, tmp_path):
     line = "simulate --games 200 --bot hat --record"
     assert "all 8 hint tokens" in cli(line, tmp_path / "games.jsonl").err
     assert not cli(line, tmp_path / "games.jsonl", "--game", "hanab-live").err
+
+
+def test_the_terminal_shows_only_a_certainty_as_0_or_100_percent(monkeypatch):
+    from airparade.cli.screen import hand_overlays
+
+    view = ap.load(hand_size=3).new(0).view()
+    chances = [0.001, 0.999, 1]
+    monkeypatch.setattr(type(view.game._spec), "chances_to_play", lambda *_: chances)
+    shown = [re.search(r"\d+%", line)[0] for line in hand_overlays(view, view.seat, None)]
+    assert shown == ["1%", "99%", "100%"]

@@ -1,6 +1,8 @@
 import copy
+import itertools
 import pickle
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -70,9 +72,14 @@ class Twins(RuleBasedStateMachine):
             self.state.undo()
             self.models.pop()
 
+    def store_draws(self):
+        pass
+
     @rule(how=st.sampled_from(["clone", "copy", "deepcopy", "copy_from", "bytes", "pickle"]))
     def carry_on_with_a_copy(self, how):
         state, game = self.state, self.state.game
+        if how in ("bytes", "pickle"):
+            self.store_draws()
         twin = {
             "clone": state.clone,
             "copy": lambda: copy.copy(state),
@@ -113,13 +120,13 @@ class ParadeTwins(Twins):
         assert outcomes == {card: model.deck.count(card) / len(model.deck) for card in model.deck}
         card = data.draw(st.sampled_from(sorted(outcomes)))
         action = data.draw(st.sampled_from(model.legal_actions()[: model.hand_size]))
-        # Undo leaves the card on top, so every earlier deck changes too.
-        rest = list(model.deck)
-        rest.remove(card)
-        for earlier in self.models:
-            earlier.deck[-len(rest) - 1 :] = [card, *rest]
         self.state.apply(action, draw=card)
         self.models.append(model.after(action, card))
+
+    def store_draws(self):
+        """Bytes hold one deck, in which each card lies where it was drawn."""
+        for later, earlier in itertools.pairwise(reversed(self.models)):
+            earlier.deck[:] = [*(Counter(earlier.deck) - Counter(later.deck)), *later.deck]
 
 
 class VariantTwins(Twins):

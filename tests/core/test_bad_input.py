@@ -142,3 +142,18 @@ def test_no_call_with_odd_arguments_crashes():
                 with contextlib.suppress(ap.AirParadeError, TypeError):
                     getattr(owner, name)(*arguments)
     assert calls > 50_000
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda it: ap.ArrayPolicy(max, greedy=it),
+        lambda it: ap.Network([(np.ones((2, 2)), np.ones(2))], greedy=it),
+        lambda it: ap.Batch(ap.load(), 1, packed=it),
+        lambda it: ap.load().new(0).key(knowledge=it),
+        lambda it: ap.simulate(ap.load(), games=1, adjust=it),
+    ],
+)
+def test_text_is_no_switch(call):
+    with pytest.raises(TypeError, match="True or False, not 'false'"):
+        call("false")

@@ -47,10 +47,9 @@ def test_a_batch_plays_the_games_that_states_play(game, threads):
     assert max(numbers) >= size
 
 
-def test_arrays_are_reused_or_given():
+def test_arrays_may_be_given():
     batch = ap.Batch(ap.load(), 4)
     obs, _ = batch.reset()
-    assert batch.step([0] * 4)[0] is obs
     guarded = np.full((6, obs.shape[1]), 7, np.uint8)
     own = guarded[1:5]
     assert batch.step([0] * 4, obs=own)[0] is own

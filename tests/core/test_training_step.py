@@ -49,6 +49,7 @@ for players, packed in (2, False), (2, True), (5, False):
     logits = np.sin(np.arange(mask.size)).round(2).reshape(mask.shape)
     for _ in range(60):
         arrays = batch.step(ap.sample_actions(mask, rng, logits))
+        mask = arrays[1]
         total = zlib.crc32(b"".join(array.tobytes() for array in arrays), total)
 print(total)
 """

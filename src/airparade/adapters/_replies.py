@@ -67,7 +67,7 @@ def _moves_in(view: View, line: str) -> Iterator[int | str]:
     for sentence in _SENTENCE.findall(line):
         if sentence.endswith("?") or len(sentence) > _LONGEST_SENTENCE:
             continue
-        sentence = _REASON.split(_ASIDE.sub("", sentence))[0]
+        sentence = _REASON.split(_ASIDE.sub("", sentence.lstrip(" -")))[0]
         for clause in _CLAUSE_END.split(sentence):
             if words_of(clause)[:1] in (["if"], ["unless"], ["otherwise"], ["alternatively"]):
                 break

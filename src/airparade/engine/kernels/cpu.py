@@ -6,7 +6,6 @@ import os
 import platform
 
 from airparade.engine.kernels._probe import suited
-from airparade.errors import InvalidOption, unknown
 
 if not suited["baseline"]:
     raise ImportError(
@@ -22,6 +21,8 @@ AVAILABLE = tuple(
 )
 KERNELS = os.environ.get("AIRPARADE_KERNELS") or AVAILABLE[-1]
 if KERNELS not in AVAILABLE:
+    from airparade.errors import InvalidOption, unknown  # it needs NumPy, and so the check above
+
     raise InvalidOption(unknown("AIRPARADE_KERNELS for this processor", KERNELS, AVAILABLE))
 _build = importlib.import_module(f"airparade.engine.kernels._{KERNELS}")
 LANES = 0 if os.environ.get("AIRPARADE_LANES") == "0" else _build.lanes
