@@ -43,7 +43,7 @@ def train(updates: int = 400) -> list[float]:
             print(f"{update * GAMES * STEPS:>9,} steps: {scores[-1]:.2f} of {GAME.max_score}")
         steps = []
         for _ in range(STEPS):
-            policy, value = forward(network, obs, mask.copy())
+            policy, value = forward(network, obs, mask)
             action = policy.sample()
             obs, mask, reward, done = batch.step(action.numpy())
             steps.append((policy, action, value, torch.tensor(reward), torch.tensor(done)))

@@ -31,10 +31,8 @@ from airparade.engine.parade.reading cimport (
     slots_named_before, slots_touched,
 )
 from airparade.engine.parade.view cimport in_play, last_copy_cards, needed_cards, unseen_by_both
-from airparade.engine.policy cimport (
-    Chance, CompiledPolicy, Decide, Observe, Team, Weigh, advance, choose, estimate, play_out,
-    probabilities, recall,
-)
+from airparade.engine.policy cimport advance, choose, estimate, play_out, probabilities, recall
+from airparade.engine.team cimport Chance, CompiledPolicy, Decide, Observe, Team, Weigh
 from airparade.engine.rng cimport (
     Random, rng_below, rng_new, rng_next, rng_pick, seed_of_game,
 )

@@ -122,12 +122,11 @@ def test_it_is_made_by_its_id_as_trainers_make_it():
 
 
 @pytest.mark.parametrize(("name", "partner"), [("air-parade", "random"), ("tower", "trader")])
-def test_a_batch_and_playouts_play_the_same_episodes(name, partner):
+def test_compiled_and_python_partners_play_the_same_episodes(name, partner):
     def in_python(view, rng):
         return ap.bot(partner)(view, rng)
 
     envs = [VectorEnv(name, 6, partners, seat=1) for partners in (partner, in_python)]
-    assert [type(env._games).__name__ for env in envs] == ["GamesInBatch", "GamesInPlayouts"]
     envs[1].reset(seed=3)
     mask = envs[0].reset(seed=3)[0]["action_mask"]
     rng = ap.Rng(0)

@@ -41,7 +41,8 @@ def test_a_run_is_compared_with_a_saved_one(cli, tmp_path, encoding):
 
 def test_the_stored_run_of_version_1_opens(cli):
     printed = cli("bench --seconds 0 --json --compare", DATA / "bench-v1.json", ROW).out
-    assert json.loads(printed)["rows"][0]["compared"]["change"] > -1
+    (row,) = json.loads(printed)["rows"]
+    assert row["compared"]["change"] == pytest.approx(row["rate"] / 494299.9878 - 1)
 
 
 @pytest.mark.parametrize("content", ["", "[]", '{"rows": [{"name": []}]}', "[" * 100_000], ids=len)

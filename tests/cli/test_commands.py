@@ -8,7 +8,6 @@ import sys
 import pytest
 
 import airparade as ap
-from airparade.policy.defaults import partner_bot
 from support import DATA, finished, python
 
 SITE = DATA / "hanab-live.json"
@@ -58,7 +57,7 @@ def test_a_long_run_at_a_terminal_shows_progress():
         ("replay no-such-file", "no-such-file: No such file"),
         ("replay", "holds no game"),
         ("play --bot tips,hat", "name one bot, or 3"),
-        ("bench --only nothing", "no row"),
+        ("bench nothing", "no row"),
         ("serve --port 70000", "70000"),
     ],
 )
@@ -79,7 +78,7 @@ def test_solve(cli):
 @pytest.mark.slow
 def test_bench(cli, tmp_path):
     pytest.importorskip("pyspiel"), pytest.importorskip("matplotlib")
-    flags = "bench --seconds 0 --only clone --chart"
+    flags = "bench --seconds 0 clone --chart"
     rows = json.loads(cli(flags, tmp_path / "chart.svg", "--json").out)["rows"]
     assert [row["ratio"] > 0 for row in rows] == [True, True]
     assert (tmp_path / "chart.svg").read_text().startswith("<?xml")
@@ -87,7 +86,7 @@ def test_bench(cli, tmp_path):
 
 def test_bench_without_peers(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyspiel", None)
-    assert cli("bench --seconds 0 --only marginals").out.splitlines()[3].split()[-2:] == ["-", "-"]
+    assert cli("bench --seconds 0 marginals").out.splitlines()[3].split()[-2:] == ["-", "-"]
 
 
 def test_replay(cli):
@@ -136,7 +135,7 @@ def test_play_with_typed_moves(cli, tmp_path):
 @pytest.mark.parametrize("name", ["hanabi", "tower"])
 def test_play_a_whole_game(cli, name):
     game = ap.load(name)
-    end = finished(game, 5, partner_bot(game))
+    end = finished(game, 5, game.spec.defaults.partner_bot)
     typed = [game.describe(move.action) for move in end.history if move.player == 1]
     text = "\n".join(typed).replace("left", "Terry").replace("right", "Jen").replace("+1", "Terry")
     out = cli(f"play --game {name} --seed 5 --seat 1", stdin=text.encode()).out
@@ -166,6 +165,6 @@ def test_the_terminal_shows_only_a_certainty_as_0_or_100_percent(monkeypatch):
 
     view = ap.load(hand_size=3).new(0).view()
     chances = [0.001, 0.999, 1]
-    monkeypatch.setattr(type(view.game._spec), "chances_to_play", lambda *_: chances)
+    monkeypatch.setattr(type(view.game.spec), "chances_to_play", lambda *_: chances)
     shown = [re.search(r"\d+%", line)[0] for line in hand_overlays(view, view.seat, None)]
     assert shown == ["1%", "99%", "100%"]

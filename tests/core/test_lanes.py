@@ -24,7 +24,7 @@ def one_by_one(game, bot, seed, games):
 @given(parade_settings(), bots, seeds, st.integers(1, 150))
 def test_a_run_is_its_games_played_one_by_one(settings, bot, seed, games):
     game = ap.load(settings[0], **settings[1])
-    scores, turns, endings, _ = ap.Lineup(game, bot)._play_deals(seed, 0, 1, games)
+    scores, turns, endings, _ = ap.Lineup(game, bot).play_deals(seed, 0, 1, games)
     ends = one_by_one(game, bot, seed, games)
     assert scores.tolist() == [end.score for end in ends]
     assert turns.tolist() == [end.turn for end in ends]

@@ -123,7 +123,7 @@ def test_every_build_of_the_kernels_plays_the_same_games():
     from airparade.engine.kernels.cpu import AVAILABLE
 
     script = """
-import hashlib, airparade as ap
+import hashlib, airparade, airparade as ap
 digest = hashlib.sha256()
 for game in ap.load(), ap.load("hanabi", players=5), ap.load("tower", players=9):
     for bot in "random", "random-safe":
@@ -138,7 +138,7 @@ for game in ap.load(), ap.load("hanabi", players=5), ap.load("tower", players=9)
         arrays = batch.step((mask.cumsum(axis=1) > chosen).argmax(axis=1))
         mask = arrays[1]
         digest.update(b"".join(array.tobytes() for array in arrays))
-print(ap.cpu.KERNELS, digest.hexdigest())
+print(airparade.engine.kernels.cpu.KERNELS, digest.hexdigest())
 """
     if len(AVAILABLE) < 2:
         pytest.skip("this processor runs one build only")

@@ -110,9 +110,22 @@ def test_a_network_is_a_partner_and_a_pickle_keeps_its_luck():
     assert (batch.step(actions)[0] == twin.step(actions)[0]).all()
 
 
+def test_partners_in_python_play_as_the_compiled_ones():
+    partners = "tips", lambda view, rng: ap.bot("tips")(view, rng)
+    batches = [ap.Batch(HANABI, 5, partners=it, seat=1) for it in partners]
+    mask, rng = batches[0].reset()[1], ap.Rng(0)
+    batches[1].reset()
+    for _ in range(30):
+        actions = ap.sample_actions(mask, rng)
+        steps = [batch.step(actions) for batch in batches]
+        np.testing.assert_equal(*steps)
+        mask = steps[0][1]
+    assert list(batches[0].states()) == list(batches[1].states())
+
+
 def test_partners_that_cannot_serve_are_refused():
-    with pytest.raises(ap.InvalidOption, match="must be compiled"):
-        ap.Batch(HANABI, 2, partners=lambda view, rng: 5)
+    with pytest.raises(ap.IllegalAction, match="seat 0"):
+        ap.Batch(HANABI, 2, partners=lambda view, rng: 0, seat=1).reset()
     with pytest.raises(ap.InvalidOption, match="seat"):
         ap.Batch(HANABI, 2, partners="tips", seat=2)
     with pytest.raises(ap.InvalidOption, match="needs partners"):

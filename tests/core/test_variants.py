@@ -158,7 +158,7 @@ def test_only_a_game_that_needs_it_is_written_in_version_2():
     for game, version in (load("4 Suits"), 1), (load("White (4 Suits)"), 2):
         state = game.new(0)
         assert ap.Record(state).to_dict()["version"] == state.to_bytes()[4] == version
-        assert game.__reduce__()[1][0] == version
+        assert game.__reduce__()[1][1] == version
 
 
 def test_the_stored_samples_of_version_2_open_whole():
@@ -179,5 +179,5 @@ def test_a_variant_s_json_deals_the_same_cards_with_its_keys_sorted():
 
 def test_a_drawn_suit_is_marked_with_the_start_of_its_name():
     own = ap.Variant("Dusk", ["red", "pink", "dark pink", "dark prism", "muddy rainbow"])
-    looks = looks_of(ap.load("hanabi", variant=own)._notation.deck)
+    looks = looks_of(ap.load("hanabi", variant=own).notation.deck)
     assert [it["--symbol"] for it in looks.values()] == ["'Pi'", "'DPi'", "'DPr'", "'MR'"]

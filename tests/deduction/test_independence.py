@@ -17,7 +17,9 @@ def top_cards(states):
 def supposed_decks():
     view = GAME.new(0).view(0)
     return top_cards(
-        view._supposing(bytes(range(5)), view.sample_hands(1, ap.Rng(0)).repeat(COUNT, 0), 7, 0)
+        view.states_supposing(
+            bytes(range(5)), view.sample_hands(1, ap.Rng(0)).repeat(COUNT, 0), 7, 0
+        )
     )
 
 

@@ -45,7 +45,7 @@ def with_hidden_cards_permuted(state, seat, rng):
 
 def seat_s_memory(policy, state):
     """The mover's move and memory, when it takes over in a whole position."""
-    games = ap.Lineup(state.game, policy, 1 << state.player)._playouts(ap.States.of([state]), 0)
+    games = ap.Lineup(state.game, policy, 1 << state.player).playouts(ap.States.of([state]), 0)
     (memory,) = games.memories()
     held = None if memory is None else [getattr(it, "diary", it) for it in memory.ravel()]
     return games.choose().tolist(), held
@@ -89,7 +89,9 @@ def test_what_a_seat_cannot_see_changes_nothing_for_it(twins, seed):
             assert seat_s_memory(policy, state) == seat_s_memory(policy, twin)
         bots = [bot for bot in BOTS if bot.plays(state.game)]
         for bot in bots + SEARCHES * (state.game.players < 7):
-            assert bot(one, ap.Rng(seed)) == bot(other, ap.Rng(seed))
+            # The engine is handed the two whole positions, which differ.
+            moves = [ap.States.of([it]).choose(bot, ap.Rng(seed)) for it in (state, twin)]
+            assert moves[0] == moves[1]
 
 
 @given(mid_games())

@@ -41,15 +41,34 @@ def test_only_a_build_that_exists_is_chosen():
 import importlib.util
 importlib.util.find_spec = lambda name: name.endswith("baseline")
 import airparade
-print(airparade.cpu.KERNELS)
+print(airparade.engine.kernels.cpu.KERNELS)
 """
     assert python("-c", script, env={"AIRPARADE_KERNELS": ""}).strip() == "baseline"
 
 
-@pytest.mark.skipif(
+needs_qemu = pytest.mark.skipif(
     not shutil.which("qemu-x86_64") or building.architectures() != ["x86_64"],
     reason="this needs QEMU on x86-64",
 )
+
+
+@needs_qemu
+def test_an_older_processor_plays_the_same_games():
+    if os.environ.get("ASAN_OPTIONS"):
+        pytest.skip("the sanitizer does not run under QEMU")
+    script = """if True:
+        import airparade as ap
+        game = ap.load("hanabi")
+        print(ap.simulate(game, "learned", 3).moves, ap.Batch(game, 16).reset()[0].sum())
+    """
+    for processor in "Nehalem", "Haswell":
+        command = ["qemu-x86_64", "-cpu", processor, sys.executable, "-c", script]
+        environment = os.environ | {"AIRPARADE_KERNELS": "", "OPENBLAS_CORETYPE": processor}
+        run = subprocess.run(command, capture_output=True, text=True, env=environment)
+        assert run.stdout == python("-c", script), run.stderr
+
+
+@needs_qemu
 def test_an_old_processor_gets_a_message():
     if os.environ.get("ASAN_OPTIONS"):
         pytest.skip("the sanitizer does not run under QEMU")

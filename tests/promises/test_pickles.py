@@ -46,7 +46,7 @@ def test_a_newer_version_is_refused(made):
 
 
 def test_a_renamed_attribute_keeps_its_stored_name():
-    from airparade._objects.pickles import Pickled
+    from airparade.storage.pickles import Pickled
 
     before = type("Before", (Pickled,), {"_STORED": {"size": "_count"}})()
     after = type("After", (Pickled,), {"_STORED": {"size": "_length"}})()

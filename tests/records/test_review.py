@@ -69,7 +69,7 @@ def test_the_page_takes_no_person_for_a_bot():
 
 
 def test_a_game_too_long_to_judge_still_gets_its_hindsight(tmp_path, cli, monkeypatch):
-    monkeypatch.setattr("airparade.records.judging.MAX_MOVES", 1)
+    monkeypatch.setattr("airparade.reviewing.verdicts.MAX_MOVES", 1)
     ap.write_records(tmp_path / "game.json", [record_of("R5", ["play 0", "play 0"])])
     printed = cli("replay --review", tmp_path / "game.json").out
     assert "the best falls from 25 to 24" in printed and "are not judged" in printed

@@ -11,8 +11,8 @@ import pytest
 from hypothesis import given, strategies as st
 
 import airparade as ap
-from airparade._objects.storage import MAX_BYTES
 from airparade.records.stream import MAX_RECORD
+from airparade.storage.state_bytes import MAX_BYTES
 
 RECORD = ap.Record(ap.load("tower", players=3).new(1), ["Zoë", "Jen", "#1 // fan"])
 LINE = json.dumps(RECORD.to_dict(), ensure_ascii=False)
@@ -66,7 +66,7 @@ def test_a_very_long_game_opens(tmp_path):
         state.apply(0 if state.passes < 18 and legal[0] == 0 else (offers or legal)[-1])
     ap.Record(state).save(tmp_path / "long.json")
     assert ap.read_record(tmp_path / "long.json").replay() == state
-    longest = game._spec.longest_game(game)
+    longest = game.spec.longest_game(game)
     assert longest + 1000 < MAX_BYTES and len("12, ") * longest + 20_000 < MAX_RECORD
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import assume, example, given, strategies as st
 
 import airparade as ap
-from airparade.solver._parade import Solver
+from airparade.solver._solver import Solver
 from support import every_game, finished, halfway
 from support.twins import (
     mid_games,

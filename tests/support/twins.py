@@ -131,7 +131,7 @@ def lively_action(state, rng):
     if state.game.name == "tower":
         return rng.choice([action for action in legal if action > 1 or not rng.below(8)] or legal)
     hand = state.hands[state.player]
-    inverted = state.game._notation.deck.inverted
+    inverted = state.game.notation.deck.inverted
     plays = [slot if card.suit in inverted else size + slot for slot, card in enumerate(hand)]
     good = [it for it, card in zip(plays, hand, strict=True) if state.playable >> card.identity & 1]
     others = [action for action in legal if action not in plays]

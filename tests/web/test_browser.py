@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 import airparade as ap
-from airparade.policy.defaults import partner_bot
 from support import DATA, finished
 
 pytestmark = pytest.mark.slow
@@ -90,7 +89,10 @@ def click_move(page, move, names):
 
 def play_as_the_bots_do(page, game, seed, seat, name):
     """The bots are deterministic, so the whole game is known beforehand."""
-    end, names = finished(game, seed, partner_bot(game)), ["Terry", "Jen", "Sue", "Ada", "Bo"]
+    end, names = (
+        finished(game, seed, game.spec.defaults.partner_bot),
+        ["Terry", "Jen", "Sue", "Ada", "Bo"],
+    )
     names.insert(seat, "You")
     deal(page, game.name, seed, game.players, *map(game.options.get, ("ring", "variant")))
     own = [(turn, move) for turn, move in enumerate(end.history) if move.player == seat]

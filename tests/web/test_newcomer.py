@@ -1,7 +1,7 @@
 import pytest
 
 import airparade as ap
-from airparade.web.seating import Seating
+from airparade.seating import Seating
 from support.newcomer import newcomer
 
 pytestmark = pytest.mark.slow

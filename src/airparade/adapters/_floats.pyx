@@ -5,9 +5,8 @@ cimport numpy as cnp
 from libc.stdint cimport int32_t
 from libc.string cimport memcpy, memset
 
-from airparade._objects.arrays cimport data_of, written_array
-from airparade._objects.ruleset cimport Ruleset
-from airparade.engine.bits cimport prefetch, u8, u64, unpack_word
+from airparade._core cimport Game, data_of, written_array
+from airparade.engine.bits cimport prefetch, u64, u8, unpack_word
 from airparade.engine.bitstream cimport STREAM_BYTES
 from airparade.engine.kernels.table cimport kernels_of
 from airparade.engine.parade.position cimport Parade, code_at, score, settle_deck
@@ -29,7 +28,7 @@ cdef struct Sections:
     int piles, discards, knowledge
 
 
-cdef Sections sections_of(Ruleset game) except *:
+cdef Sections sections_of(Game game) except *:
     if game.rules.kind != PARADE or game.rules.nonstandard:
         raise InvalidOption("these layouts are for plain games of Hanabi and Air Parade")
     layout = game.observation_layout
@@ -79,7 +78,7 @@ cdef inline void with_v0(const Rules* rules, Sections at, const u8* bits, const 
         weigh_slot(rules.identities, bits + index, counts, out + index)
 
 
-def write_v0(Ruleset game not None, const u8[:, ::1] obs not None, float[:, :] out not None):
+def write_v0(Game game not None, const u8[:, ::1] obs not None, float[:, :] out not None):
     cdef Sections at = sections_of(game)
     cdef const Rules* rules = &game.rules
     cdef u8 counts[MAX_IDENTITIES]
@@ -151,15 +150,15 @@ cdef void* room_in(object array, int dtype, tuple shape) except NULL:
 cdef class Rows:
     """Steps many such rows. `width` is a row's length."""
 
-    cdef Ruleset game
+    cdef Game game
     cdef Sections sections
     cdef readonly Py_ssize_t width
 
-    def __cinit__(self, Ruleset game not None):
+    def __cinit__(self, Game game not None):
         self.sections = sections_of(game)
         self.game = game
-        self.width = 1 + game.rules.card_count + game._spec.longest_game(game)
-        if game._spec.longest_game(game) > MOST_MOVES:
+        self.width = 1 + game.rules.card_count + game.spec.longest_game(game)
+        if game.spec.longest_game(game) > MOST_MOVES:
             raise InvalidOption("this game can last too long for the stand-in")
 
     def __reduce__(self):

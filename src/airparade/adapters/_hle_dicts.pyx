@@ -1,7 +1,6 @@
 """HLE's observation dicts, compiled because building them is nearly all of a step's cost."""
 
-from airparade._core cimport State
-from airparade._objects.chain cimport Node
+from airparade._core cimport Node, State
 from airparade.adapters._hle_state cimport name_every_card, vector_of
 from airparade.engine.bits cimport bit, byte_at, lowest_index, pop_lowest, u64
 from airparade.engine.parade.cards cimport (

@@ -2,8 +2,7 @@ from typing import Any
 
 from typing_extensions import Self, disjoint_base
 
-from airparade._core import State
-from airparade._objects.base import PositionBase
+from airparade._core import PositionBase, State
 from airparade.adapters._hle_values import HanabiMove
 from airparade.errors import IllegalAction
 

@@ -8,9 +8,7 @@ undealt, which gives each copy of a state its own future.
 from cpython.list cimport PyList_New, PyList_SET_ITEM
 from cpython.ref cimport Py_INCREF
 
-from airparade._core cimport State
-from airparade._objects.rng cimport Rng
-from airparade._objects.base cimport PositionBase, push, settled
+from airparade._core cimport PositionBase, Rng, State, push, settled
 from airparade.engine.bits cimport bit, has, pop_lowest, popcount, u8
 from airparade.engine.bitstream cimport STREAM_BYTES
 from airparade.engine.parade.cards cimport NAMED, RANKS, SUITS, rank_of, suit_of
@@ -165,7 +163,7 @@ cdef class Moving:
             return "a card must be dealt first"
         if move._key not in self.uids:
             return "this game has no such move"
-        return str(self.engine.game._notation.illegal(self.engine, self.uids[move._key]))
+        return str(self.engine.game.notation.illegal(self.engine, self.uids[move._key]))
 
     def deal_random_card(self):
         self.pos()

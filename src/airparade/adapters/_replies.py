@@ -11,7 +11,7 @@ from airparade.adapters._reply_moves import VERBS, action_in, words_of
 from airparade.errors import IllegalAction, quoted
 
 if TYPE_CHECKING:
-    from airparade._objects.view import View
+    from airparade._core import View
 
 # "Move:" at the start of a sentence, or "my move is:" anywhere. "Alternative move:" is no mark.
 _MARK = re.compile(

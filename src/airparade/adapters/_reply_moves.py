@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from airparade.errors import IllegalAction
 
 if TYPE_CHECKING:
-    from airparade._objects.view import View
+    from airparade._core import View
+    from airparade.games.notation import Notation
 
 VERBS = {
     **{verb: verb for verb in ("play", "discard", "hint", "offer", "accept", "reject", "pass")},
@@ -39,7 +40,7 @@ def words_of(text: str) -> list[str]:
 
 def action_in(view: View, clause: str) -> int | None:
     """The clause is in lower case, and starts with its verb. None if there is any doubt."""
-    notation = view.game._notation
+    notation: Notation = view.game.notation
     words = words_of(clause)
     verb = VERBS[words[0]]
     if _DOUBTS.intersection(words):
@@ -78,7 +79,7 @@ def _slots_meant(words: list[str], named: set[int]) -> set[str]:
 
 def _hinted(view: View, words: list[str]) -> set[str]:
     """The suits, ranks or types that are named, and any other number."""
-    offered = {info.about.lower() for info in view.game._notation.actions if info.about}
+    offered = {info.about.lower() for info in view.game.notation.actions if info.about}
     # "a" is an article if something is named after it, and else Tower's type A.
     while "a" in words and offered.intersection(words[words.index("a") + 1 :]):
         words.remove("a")
@@ -91,6 +92,6 @@ def _direction(view: View, seat: int) -> str:
     if seat >= players or seat == view.player:
         return "nobody"
     try:
-        return str(view.game._notation.direction((seat - view.player) % players, ""))
+        return str(view.game.notation.direction((seat - view.player) % players, ""))
     except IllegalAction:
         return "nobody"

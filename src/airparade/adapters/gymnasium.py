@@ -11,11 +11,15 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from airparade._core import Game, load
-from airparade._objects.pickles import Pickled, packed, stored_as_named, unpacked
-from airparade._objects.rng import game_seed
-from airparade._objects.states import MAX_STATES, States
-from airparade.adapters._seated_games import NO_MOVE, Saved, SeatedGames, seated_games
+from airparade._core import (
+    MAX_STATES,
+    Game,
+    Lineup,
+    NativePolicy,
+    Partners,
+    game_seed,
+    load,
+)
 from airparade.errors import (
     MAX_SEED,
     AirParadeError,
@@ -26,12 +30,11 @@ from airparade.errors import (
     unknown,
     whole_number,
 )
-from airparade.policy._lineup import Lineup
-from airparade.policy.defaults import usual_bot
+from airparade.storage.pickles import Pickled, packed, stored_as_named, unpacked
 
 gymnasium = require("gymnasium", "gymnasium")
 if TYPE_CHECKING:
-    from airparade.policy.seats import Policies
+    from airparade.core.seats import Policies
 
     GymEnv = Any
     GymVectorEnv = Any
@@ -40,22 +43,33 @@ else:
     GymVectorEnv = gymnasium.vector.VectorEnv
 
 Observations = dict[str, NDArray[Any]]
-_MOST_REDEALS = 1000
+_NO_MOVE = 255
 _UNLIMITED = 1 << 62
 _RENDER_MODES = ["ansi", "rgb_array"]
 
 
 class _Progress(NamedTuple):
-    """All that a step or a reset changes. The partners' memories follow from the histories."""
+    """All that a step or a reset changes. `saved` is that of Partners."""
 
-    states: States
-    generators: NDArray[np.uint64]
-    series: list[int]
-    deals: list[int]
-    paid: NDArray[np.int32]
+    seeds: NDArray[np.uint64]
+    next_seeds: NDArray[np.uint64]
     over: NDArray[np.bool_]
     steps: NDArray[np.int64]
     masks: NDArray[np.bool_] | None
+    saved: list[NDArray[Any]] | None
+
+
+def _from_version_1(stored: dict[str, Any]) -> _Progress:
+    """It had each game's series of deals, the number of them so far, and its State."""
+    counts = zip(stored["series"], stored["deals"], strict=True)
+    seeds = [(game_seed(it, max(deals - 1, 0)), game_seed(it, deals)) for it, deals in counts]
+    turns = np.array([state.turn for state in stored["states"]], np.int32)
+    moves = np.zeros((len(turns), turns.max()), np.uint8)
+    for row, state in zip(moves, stored["states"], strict=True):
+        row[: state.turn] = state.actions
+    saved = [stored["generators"], stored["paid"], turns, moves]
+    now, later = np.array(seeds, np.uint64).T.copy()
+    return _Progress(now, later, stored["over"], stored["steps"], stored["masks"], saved)
 
 
 class VectorEnv(Pickled, GymVectorEnv):  # type: ignore[misc]
@@ -74,7 +88,8 @@ class VectorEnv(Pickled, GymVectorEnv):  # type: ignore[misc]
         "partners": "_lineup",
         "progress": "_plain_progress",
     }
-    _UNSTORED = ("_seated", "_saved", "_series", "_deals", "_paid", "_over", "_steps", "_masks")
+    _UNSTORED = ("_partners", "_stored", "_next_seeds", "_over", "_steps", "_masks")
+    _VERSION = 2
 
     def __init__(
         self,
@@ -106,7 +121,9 @@ class VectorEnv(Pickled, GymVectorEnv):  # type: ignore[misc]
         self.render_mode = render_mode
         self._mode = gymnasium.vector.AutoresetMode(autoreset_mode)
         self.metadata = {"autoreset_mode": self._mode, "render_modes": _RENDER_MODES}
-        self._lineup = Lineup(self.game, partners or usual_bot(self.game), ~(1 << self.seat))
+        self._lineup = Lineup(
+            self.game, partners or self.game.spec.defaults.usual_bot, ~(1 << self.seat)
+        )
         spaces = gymnasium.spaces
         batched = gymnasium.vector.utils.batch_space
         self.single_action_space = spaces.Discrete(self.game.num_actions)
@@ -116,43 +133,40 @@ class VectorEnv(Pickled, GymVectorEnv):  # type: ignore[misc]
         )
         self.action_space = batched(self.single_action_space, self.num_envs)
         self.observation_space = batched(self.single_observation_space, self.num_envs)
-        first = int.from_bytes(os.urandom(7), "little")
-        self._series = list(range(first, first + self.num_envs))
-        self._deals = [0] * self.num_envs
-        self._seated: SeatedGames | None = None
-        self._saved = Saved(
-            States.new(self.game, self._seeds()), np.zeros(self.num_envs, np.uint64)
-        )
-        self._steps = np.zeros(self.num_envs, np.int64)
-        self._paid = np.zeros(self.num_envs, np.int32)
-        self._over = np.ones(self.num_envs, np.bool_)
-        self._masks: NDArray[np.bool_] | None = None
-
-    def _seeds(self) -> list[int]:
-        """Of the games in progress."""
-        latest = zip(self._series, self._deals, strict=True)
-        return [game_seed(series, max(deals - 1, 0)) for series, deals in latest]
+        self._partners: Partners | None
+        self._stored: tuple[NDArray[np.uint64], Any]
+        seeds = np.frombuffer(os.urandom(8 * self.num_envs), np.uint64)
+        over = np.ones(self.num_envs, np.bool_)
+        steps = np.zeros(self.num_envs, np.int64)
+        self._go_back_to(_Progress(seeds, seeds.copy(), over, steps, None, None))
 
     @property
-    def _games(self) -> SeatedGames:
+    def _games(self) -> Partners:
         """After a failure they are rebuilt only here, since the partners may fail again."""
-        if self._seated is None:
-            self._seated = seated_games(self._lineup, self.seat, self._saved, self._seeds())
-        return self._seated
+        if self._partners is None:
+            self._partners = Partners(self._lineup, *self._stored)
+        return self._partners
 
     def _progress(self) -> _Progress:
-        saved = self._saved if self._seated is None else self._seated.saved()
-        own = self._series, self._deals, self._paid, self._over, self._steps
-        return _Progress(*saved, *map(copy.copy, own), self._masks)  # type: ignore[arg-type,call-arg]
+        seeds, saved = self._stored
+        if self._partners is not None:
+            seeds = self._partners.seeds.copy()
+            saved = self._partners.save()
+        own = self._next_seeds.copy(), self._over.copy(), self._steps.copy()
+        return _Progress(seeds, *own, self._masks, saved)
 
-    def _go_back_to(self, saved: _Progress) -> None:
-        self._saved = Saved(saved.states, saved.generators)
-        self._seated = None
-        self._series, self._deals, self._paid, self._over, self._steps, self._masks = saved[2:]
+    def _go_back_to(self, progress: _Progress) -> None:
+        self._partners = None
+        self._stored = progress.seeds, progress.saved
+        self._next_seeds = progress.next_seeds
+        self._over = progress.over
+        self._steps = progress.steps
+        self._masks = progress.masks
 
     @contextlib.contextmanager
     def _all_or_nothing(self) -> Iterator[None]:
-        before = self._progress() if self._games.can_fail else None
+        is_own_code = any(isinstance(it, NativePolicy) for it in self._lineup.players)
+        before = self._progress() if is_own_code or not self._lineup.compiled else None
         try:
             yield
         except BaseException:
@@ -163,13 +177,19 @@ class VectorEnv(Pickled, GymVectorEnv):  # type: ignore[misc]
     @property
     def _plain_progress(self) -> dict[str, Any]:
         fields = self._progress()._asdict()
-        return {name: packed(it) if type(it) is np.ndarray else it for name, it in fields.items()}
+        saved = fields.pop("saved")
+        plain = {name: it if it is None else packed(it) for name, it in fields.items()}
+        return plain | {"saved": saved and list(map(packed, saved))}
 
     @_plain_progress.setter
     def _plain_progress(self, stored: dict[str, Any]) -> None:
         fields: dict[str, Any] = {
             name: unpacked(it) if type(it) is tuple else it for name, it in stored.items()
         }
+        if "series" in fields:
+            self._go_back_to(_from_version_1(fields))
+            return
+        fields["saved"] = fields["saved"] and list(map(unpacked, fields["saved"]))
         self._go_back_to(_Progress(**fields))
 
     def reset(
@@ -195,26 +215,16 @@ class VectorEnv(Pickled, GymVectorEnv):  # type: ignore[misc]
         with self._all_or_nothing():
             for index in np.flatnonzero(chosen):
                 if seeds[index] is not None:
-                    self._series[index] = seeds[index]
-                    self._deals[index] = 0
+                    self._next_seeds[index] = game_seed(seeds[index], 0)
             self._restart(chosen)
             return self._observed(), {}
 
     def _restart(self, chosen: NDArray[np.bool_]) -> None:
-        """A deal that the partners end before the learner's first turn is passed over."""
-        self._paid[chosen] = 0
         self._over[chosen] = False
         self._steps[chosen] = 0
-        for _ in range(_MOST_REDEALS):
-            if not chosen.any():
-                return
-            indices = np.flatnonzero(chosen).tolist()
-            seeds = [game_seed(self._series[index], self._deals[index]) for index in indices]
-            for index in indices:
-                self._deals[index] += 1
-            self._games.deal(indices, seeds)
-            chosen = chosen & self._games.positions().done
-        raise AirParadeError(f"these partners end every game before seat {self.seat} moves")
+        self._games.seeds[chosen] = self._next_seeds[chosen]
+        self._games.deal(chosen, 1)
+        self._next_seeds[chosen] = self._games.seeds[chosen] + np.uint64(1)
 
     def _observed(self) -> Observations:
         states = self._games.positions()
@@ -255,17 +265,15 @@ class VectorEnv(Pickled, GymVectorEnv):  # type: ignore[misc]
 
     def _step(self, given: NDArray[Any], illegal: NDArray[np.bool_]) -> tuple[Any, ...]:
         waiting = self._over.copy()
-        self._games.step(np.where(illegal | waiting, NO_MOVE, given.astype(np.int64)))
-        states = self._games.positions()
-        scores = states.score
-        done = states.done & ~waiting
-        earned = scores * done if self.game._spec.score_is_hidden else scores
-        rewards = np.where(illegal, self.illegal_reward or 0.0, (earned - self._paid) * ~waiting)
+        actions = np.where(illegal | waiting, _NO_MOVE, given.astype(np.int64))
+        gains, done = self._games.step(actions)
+        done &= ~waiting
+        scores = self._games.positions().score
+        rewards = np.where(illegal, self.illegal_reward or 0.0, gains.astype(np.float64))
         self._steps += 1
         terminated = done | illegal
         truncated = (self._steps >= self._max_steps) & ~waiting
         ended = terminated | truncated
-        self._paid = earned.copy()
         self._over = ended.copy()
         infos: dict[str, Any] = {}
         if ended.any():
@@ -290,7 +298,7 @@ class VectorEnv(Pickled, GymVectorEnv):  # type: ignore[misc]
         """Each learner's view, as text; or with "rgb_array" and the `chart` extra, as a picture."""
         if self.render_mode is None:
             return None
-        texts = tuple(str(state.view(self.seat)) for state in self._games.saved().states)
+        texts = tuple(str(state.view(self.seat)) for state in self._games.states())
         return texts if self.render_mode == "ansi" else tuple(map(_picture, texts))
 
 

@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 import numpy as np
 
 from airparade import _core
-from airparade._objects.rng import Rng
+from airparade._core import Rng
 from airparade.errors import AirParadeError, IllegalAction, require
 from airparade.games import PRESETS
 
@@ -75,9 +75,9 @@ class Game(SpielGame):  # type: ignore[misc]
             num_players=engine.players,
             min_utility=0.0,
             max_utility=float(engine.max_score),
-            max_game_length=engine._spec.longest_game(engine),
+            max_game_length=engine.spec.longest_game(engine),
         )
-        super().__init__(_type_of(engine._spec.score_is_hidden), info, params)
+        super().__init__(_type_of(engine.spec.score_is_hidden), info, params)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return load, (self.engine,)
@@ -142,12 +142,12 @@ class State(SpielState):  # type: ignore[misc]
             table.apply(self._drawing, draw=action)
             self._drawing = None
         else:
-            undealt = len(engine._spec.drawable(table))
+            undealt = len(engine.spec.drawable(table))
             table.apply(action)
-            if len(engine._spec.drawable(table)) < undealt:
+            if len(engine.spec.drawable(table)) < undealt:
                 table.undo()
                 self._drawing = action
-        earned = table.score if table.done or not engine._spec.score_is_hidden else 0
+        earned = table.score if table.done or not engine.spec.score_is_hidden else 0
         self._reward = earned - self._earned
         self._earned = earned
 
@@ -193,7 +193,7 @@ class State(SpielState):  # type: ignore[misc]
                 self.apply_action(card.identity)
         if self.is_chance_node():
             self.apply_action(start.player)
-        draws = iter(start.game._spec.drawable(start))
+        draws = iter(start.game.spec.drawable(start))
         for action in table.actions:
             if self.is_terminal():
                 return False

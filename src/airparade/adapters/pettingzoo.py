@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from airparade._core import Game, State, load
-from airparade._objects.rng import Rng
+from airparade._core import Game, Rng, State, load
 from airparade.errors import AirParadeError, InvalidOption, require, unknown
 
 spaces = require("gymnasium.spaces", "pettingzoo")
@@ -68,7 +67,7 @@ class Env(AECEnv):  # type: ignore[misc]
             )
             for agent in self._seats
         }
-        self._pays_at_end = self.game._spec.score_is_hidden
+        self._pays_at_end = self.game.spec.score_is_hidden
         self._seeds = Rng(int.from_bytes(os.urandom(8), "little"))
         self._state: State | None = None
 

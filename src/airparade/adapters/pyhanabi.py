@@ -8,9 +8,7 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from airparade._core import Game, State, load
-from airparade._objects.base import PositionBase
-from airparade._objects.rng import Rng, game_seed
+from airparade._core import Game, PositionBase, Rng, State, game_seed, load
 from airparade.adapters._hle_history import HanabiHistoryItem, Item, history_of
 from airparade.adapters._hle_state import IllegalMove, Moving, encode
 from airparade.adapters._hle_values import (
@@ -112,7 +110,7 @@ class HanabiGame:
         if self._seed == -1:
             self._seed = int.from_bytes(os.urandom(8), "little")
         self._dealer = Rng(game_seed(self._seed & MAX_SEED, 1))
-        self.moves = [move_dict(info) for info in self.engine._notation.actions]
+        self.moves = [move_dict(info) for info in self.engine.notation.actions]
         self._moves = tuple(map(HanabiMove, self.moves))
         self._uids = {move._key: uid for uid, move in enumerate(self._moves)}
         self._cards = [

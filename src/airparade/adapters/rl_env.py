@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from airparade._core import State
-from airparade._objects.rng import Rng
+from airparade._core import Rng, State
 from airparade.adapters import pyhanabi
 from airparade.adapters._hle_dicts import observation_dicts
 from airparade.adapters._hle_state import IllegalMove as IllegalMove

@@ -6,15 +6,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from airparade._core import Game
-from airparade._objects.rng import Rng
-from airparade._objects.view import View
+from airparade._core import Game, Rng, View
 from airparade.adapters._replies import named_action
-from airparade.deduction.belief import check_seat_view
+from airparade.belief.belief import check_seat_view
 from airparade.errors import IllegalAction, flag, whole_number
 
 if TYPE_CHECKING:
-    from airparade.policy.seats import Policy
+    from airparade.core.seats import Policy
 
 __all__ = ["parse", "policy", "prompt", "rules"]
 
@@ -27,7 +25,7 @@ def rules(game: Game) -> str:
     """The rules as prose, true to the game's options and variant."""
     if not isinstance(game, Game):
         raise TypeError(f"rules needs a Game, not a {type(game).__name__}")
-    return "\n\n".join(game._spec.rules_in_words(game))
+    return "\n\n".join(game.spec.rules_in_words(game))
 
 
 def prompt(view: View, deductions: bool = True) -> str:
@@ -39,7 +37,7 @@ def prompt(view: View, deductions: bool = True) -> str:
     parts = [
         f"You are seat {view.seat} of {view.game.players}, and seats count from 0.",
         f"The moves so far:\n{view.history}" if view.history else "No move has been made yet.",
-        "\n".join(view.game._spec.table_in_words(view, flag("deductions", deductions))),
+        "\n".join(view.game.spec.table_in_words(view, flag("deductions", deductions))),
     ]
     if view.done:
         parts.append("The game is over.")
@@ -51,7 +49,7 @@ def prompt(view: View, deductions: bool = True) -> str:
 
 
 def _legal_moves(view: View) -> Iterator[str]:
-    notation = view.game._notation
+    notation = view.game.notation
     yield "It is your turn. The legal moves are:"
     for action in view.legal_actions():
         info = notation.actions[action]
@@ -77,7 +75,7 @@ def parse(view: View, reply: str) -> int:
     if action in view.legal_actions():
         return action
     # Whatever bars a move is in sight, so any world that fits the view gives the same reason.
-    notation = view.game._notation
+    notation = view.game.notation
     info = notation.actions[action]
     raise IllegalAction(f"cannot {info.text}: {notation.rule_against(view.sample(Rng(0)), info)}")
 

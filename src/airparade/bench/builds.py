@@ -47,6 +47,6 @@ LANE_ROWS = [
         "no lanes",
         partial(games_on, kernels, False, bot=bot),
     )
-    for kernels in AVAILABLE
+    for kernels in AVAILABLE[1:] or AVAILABLE  # a spare build for older processors is slow
     for bot in ("random", "random-safe")
 ]

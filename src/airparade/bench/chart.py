@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from airparade.atomic import save_figure
 from airparade.errors import require
+from airparade.storage.atomic import save_figure
 
 _PEERS = ("OpenSpiel", "HLE", "JaxMARL", "PettingZoo")
 _OURS = "#1f6fb2"

@@ -74,7 +74,6 @@ def _result(row: Row, rates: Sequence[list[float]]) -> dict[str, Any]:
         "against_rate": theirs,
         "ratio": statistics.median(one / other for one, other in rates) if theirs else None,
         "rounds": [sides[0] for sides in rates if sides],
-        "target": None,  # programs that read release 1's --json look for it
         "native_against_python": row.native_against_python,
     }
 

@@ -36,7 +36,13 @@ def sampled_steps(partners: str | None = None) -> Step:
     batch = ap.Batch(ap.load("hanabi"), BATCH, partners=partners)
     mask = batch.reset()[1]
     rng = ap.Rng(0)
-    return lambda: len(batch.step(ap.sample_actions(mask, rng))[0])
+
+    def step() -> int:
+        nonlocal mask
+        mask = batch.step(ap.sample_actions(mask, rng))[1]
+        return BATCH
+
+    return step
 
 
 def partners_own_moves() -> Step:

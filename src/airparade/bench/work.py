@@ -132,7 +132,8 @@ def batch_random_steps() -> Step:
     mask = batch.reset(0)[1]
 
     def step() -> int:
-        batch.step((mask + noise.random(mask.shape, np.float32) / 2).argmax(axis=1))
+        nonlocal mask
+        mask = batch.step((mask + noise.random(mask.shape, np.float32) / 2).argmax(axis=1))[1]
         return BATCH
 
     return step

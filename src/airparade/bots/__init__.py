@@ -6,20 +6,16 @@ import functools
 import importlib
 from typing import Any
 
-from airparade.policy.defaults import usual_bot
-from airparade.policy.names import bot, register
-from airparade.policy.seats import Player, Policies, Policy, seat_policies
-
-__all__ = ["BOTS", "Player", "Policies", "Policy", "bot", "seat_policies", "usual_bot"]
+from airparade.core.bot_names import register
 
 _CLASSES = {
-    "random": ("airparade.policy._bot", "RandomBot"),
-    "random-safe": ("airparade.policy._bot", "RandomSafeBot"),
+    "random": ("airparade._core", "RandomBot"),
+    "random-safe": ("airparade._core", "RandomSafeBot"),
     "tips": ("airparade.bots.tips._tips", "Tips"),
     "companion": ("airparade.bots.tips._tips", "Companion"),
     "hat": ("airparade.bots.hat._hat", "Hat"),
     "expert": ("airparade.bots.expert._expert", "Expert"),
-    "learned": ("airparade.bots.learned._learned", "Learned"),
+    "learned": ("airparade.bots.learned._brain", "Learned"),
     "trader": ("airparade.bots._trader", "Trader"),
     "search": ("airparade.search.blueprint", "Search"),
     "ismcts": ("airparade.search.ismcts", "Ismcts"),

@@ -6,22 +6,21 @@ of the two types. The samples are seeded by the view, so a view always gets the 
 
 from libc.string cimport memset
 
-from airparade._objects.view cimport View
-from airparade.bots._weighing cimport WeighingBot
+from airparade._core cimport View, WeighingBot
 from airparade.engine.abi cimport AP_SAMPLED
-from airparade.engine.bits cimport has, pop_lowest, popcount, u8, u32
+from airparade.engine.bits cimport has, pop_lowest, popcount, u32, u8
 from airparade.engine.chances cimport heaviest
-from airparade.engine.policy cimport CompiledPolicy
 from airparade.engine.rng cimport Random, rng_new
 from airparade.engine.rules cimport (
     ACCEPT, MAX_ACTIONS, MAX_CARDS, MAX_TYPES, NO_CARD, OFFER, PASS, PUT_DOWN, REJECT, TOWER,
     Action, Rules,
 )
 from airparade.engine.sets cimport ActionMask
+from airparade.engine.team cimport CompiledPolicy
 from airparade.engine.tower.position cimport Tower, seen_by, type_at, types_allowed
 from airparade.engine.tower.reach cimport Whereabouts, distance, find_whereabouts, moved
 
-from airparade.bots._weighing import tuned_weights
+from airparade.bots.tuned import tuned_weights
 
 cdef dict TUNED = tuned_weights(__package__, "trader.json")
 
@@ -312,7 +311,7 @@ cdef class Trader(WeighingBot):
         """Its weights by name, in points."""
         return self.mind.weights
 
-    def _for_rollouts(self):
+    def for_rollouts(self):
         cdef Trader twin = Trader(self.temperature, **self.parameters)
         twin.mind.samples = SAMPLES_IN_ROLLOUTS
         return twin
@@ -321,4 +320,4 @@ cdef class Trader(WeighingBot):
         """The move that it makes here, and one sentence that says why."""
         self.memory_for(view)
         action = decide(view.rules, view.pos, NULL, NULL, &self.mind)
-        return action, REASONS[view.game._notation.actions[action].kind]
+        return action, REASONS[view.game.notation.actions[action].kind]

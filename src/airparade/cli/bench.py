@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from airparade.atomic import atomic_write, check_writable
 from airparade.cli.options import Checked, check_chart, json_flag, print_json
 from airparade.errors import InvalidOption, quoted, real_number
+from airparade.storage.atomic import atomic_write, check_writable
 
 if TYPE_CHECKING:
     from airparade.bench.timing import Row
@@ -65,7 +65,6 @@ def _measure_aloud(rows: list[Row], seconds: float) -> list[dict[str, Any]]:
 @click.argument("names", nargs=-1)
 @click.option("--quick", is_flag=True, help="Run the headline alone, in under half a minute.")
 @click.option("--list", "listing", is_flag=True, help="List the rows' names, and run nothing.")
-@click.option("--only", multiple=True, help="The same as giving a name.")
 @click.option(
     "--seconds",
     type=float,
@@ -79,7 +78,6 @@ def bench(
     names: tuple[str, ...],
     quick: bool,
     listing: bool,
-    only: tuple[str, ...],
     seconds: float | None,
     save: str | None,
     compare: str | None,
@@ -93,7 +91,7 @@ def bench(
     from airparade.bench import comparing
     from airparade.bench.timing import describe_machine, measure
 
-    rows = _chosen([*names, *only], quick)
+    rows = _chosen(list(names), quick)
     if listing:
         listed = [row.name for row in rows]
         click.echo(json.dumps(listed) if as_json else "\n".join(listed))

@@ -3,10 +3,10 @@
 import click
 import numpy as np
 
-from airparade.atomic import atomic_write
 from airparade.cli.options import Checked
 from airparade.cli.sources import check_not_an_input, games_in, variant_flag
 from airparade.records.dataset import arrays_of
+from airparade.storage.atomic import atomic_write
 
 
 @click.command(cls=Checked, examples=["dataset games.jsonl --output data.npz"])

@@ -8,11 +8,11 @@ from typing import Any
 import click
 
 from airparade._core import load
-from airparade.atomic import check_writable
 from airparade.cli.files import text_or_file
 from airparade.errors import InvalidOption, printable, require
 from airparade.games import PRESETS, SPECS
 from airparade.games.words import listed
+from airparade.storage.atomic import check_writable
 
 Command = Callable[..., Any]
 _OPTIONS = {name: value for preset in PRESETS.values() for name, value in preset.items()}

@@ -13,7 +13,7 @@ from airparade.cli.options import Checked, game_options
 from airparade.cli.policies import HELP, load_table
 from airparade.errors import quoted, unknown
 from airparade.games.history import seat_name
-from airparade.web.seating import Seating
+from airparade.seating import Seating
 
 _HELP = """\
 Moves: {moves}. Slots count from 0, left to right.
@@ -35,7 +35,7 @@ def read_move(seating: Seating, text: str) -> int:
         seats = (names.index(found[0]) - seating.seat) % game.players
         if seats == 0:
             raise ap.IllegalAction("a hint or an offer must go to another player")
-        return str(game._notation.direction(seats, found[0].capitalize()))
+        return str(game.notation.direction(seats, found[0].capitalize()))
 
     return game.action(re.sub(r"[a-z]+", direction, text.lower()))
 
@@ -72,7 +72,7 @@ def _move(seating: Seating, action: int, reason: str | None = None) -> None:
 
 
 def _help(seating: Seating) -> str:
-    return _HELP.format(moves=seating.state.game._notation.typed_examples)
+    return _HELP.format(moves=seating.state.game.notation.typed_examples)
 
 
 def _obey(seating: Seating, line: str) -> bool:

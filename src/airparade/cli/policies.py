@@ -15,10 +15,10 @@ from types import ModuleType
 from typing import Any
 
 import airparade as ap
+from airparade._core import check_policies
 from airparade.cli.files import read_text
 from airparade.comments import without_comments
 from airparade.errors import InvalidOption, quoted, unknown
-from airparade.policy.seats import check_policies
 
 HELP = (
     "A bot is a name, file.py:name, module:name or network.npz, "
@@ -145,29 +145,12 @@ def _made(found: Any, options: dict[str, Any], name: str) -> Any:
         if options:
             raise InvalidOption(f"{quoted(name)} is a policy, and takes no options")
         return found
-    inner = _undecorated(found)
     try:
-        inspect.signature(inner).bind(**options)
-    except ValueError:  # a compiled class has no signature to ask
-        pass
+        return found(**options)
     except TypeError as error:
-        if options or isinstance(found, type) or not (_takes_a_view(found) or _takes_a_view(inner)):
-            raise InvalidOption(f"cannot make {quoted(name)}: {error}") from None
-        return found
-    return found(**options)
-
-
-def _undecorated(function: Any) -> Any:
-    """The function inside a wrapper that takes anything, as a decorator without `wraps` leaves."""
-    while inspect.isfunction(function) and not inspect.getfullargspec(function).args:
-        if not inspect.getfullargspec(function).varargs:
-            break
-        enclosed = inspect.getclosurevars(function).nonlocals.values()
-        inner = [it for it in enclosed if inspect.isfunction(it) and it is not function]
-        if len(inner) != 1:
-            break
-        function = inner[0]
-    return function
+        if not options and not isinstance(found, type) and _takes_a_view(found):
+            return found
+        raise InvalidOption(f"cannot make {quoted(name)}: {error}") from error
 
 
 def _takes_a_view(function: Any) -> bool:

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 import click
 
 import airparade as ap
-from airparade.atomic import atomic_write
 from airparade.cli import screen
 from airparade.cli.options import Checked, complain, json_flag, print_json
 from airparade.cli.policies import bot_names, load_policy
@@ -20,6 +19,7 @@ from airparade.errors import printable, unknown, whole_number
 from airparade.records.files import Source, source_name
 from airparade.records.record import FORMATS
 from airparade.records.site_export import obstacle
+from airparade.storage.atomic import atomic_write
 
 
 def _seat_number(record: ap.Record, seat: str) -> int:
@@ -39,14 +39,14 @@ def _facts(record: ap.Record, state: ap.State, view: ap.View | None) -> dict[str
         "names": record.names,
         "score": state.score,
         "turns": state.turn,
-        **game._spec.facts(state),
+        **game.spec.facts(state),
         "done": state.done,
         "end": state.end,
         "abandoned": record.abandoned,
         "seed": record.seed,
         "bots": record.bots,
     }
-    if game._spec.is_site_game(game):
+    if game.spec.is_site_game(game):
         facts["site_score"] = 0 if record.abandoned else record.replay().score
     if view is not None:
         facts["seat"], facts["hands"] = view.seat, view.visible_hands
@@ -93,10 +93,12 @@ def _reason(record: ap.Record, turn: int, bots: str | None) -> _Reason:
 
 
 def _review(record: ap.Record, seconds: float, bots: str | None) -> tuple[dict[str, Any], str]:
-    from airparade.records import judging
-    from airparade.records.review import review
+    from airparade.reviewing import verdicts
+    from airparade.reviewing.hindsight import best_by_turn, slips_in
 
-    best, slips = review(record, seconds)
+    solutions = best_by_turn(record, seconds)
+    best = solutions[0]
+    slips = slips_in(record, solutions)
     reasons = [_reason(record, slip.turn, bots) for slip in slips]
     lines = [f"best possible score at the start: {best.score}{'' if best.proven else ' or more'}"]
     lines += [
@@ -112,10 +114,10 @@ def _review(record: ap.Record, seconds: float, bots: str | None) -> tuple[dict[s
     facts = {"best_score": best.score, "best_proven": best.proven, "review": found}
     if not slips:
         lines.append("no move lowered it")
-    if len(record) > judging.MAX_MOVES:
-        lines.append(f"the moves of a game longer than {judging.MAX_MOVES:,} are not judged")
+    if len(record) > verdicts.MAX_MOVES:
+        lines.append(f"the moves of a game longer than {verdicts.MAX_MOVES:,} are not judged")
         return facts, "\n".join(lines)
-    judged = ap.review(record, seconds=seconds)
+    judged = verdicts.Judge(record.game, verdicts.bots_of(record), None).game(record, solutions)
     facts["moves"] = [move._asdict() for move in judged]
     facts["summary"] = [player._asdict() for player in judged.players]
     return facts, "\n".join([*lines, *_verdicts(record, judged)])

@@ -38,7 +38,7 @@ def copies_text(copies: Mapping[ap.Card, int]) -> str:
 
 def hand_overlays(view: ap.View, seat: int, names: Names) -> list[str]:
     """A line for each of a seat's cards. The viewer's own tell the chance of being playable."""
-    odds = view.game._spec.chances_to_play(view) if seat == view.seat else None
+    odds = view.game.spec.chances_to_play(view) if seat == view.seat else None
     chances = [f" ({percent(chance)} playable)" for chance in odds or ()]
     return [
         f"{seat_name(seat, names)}, slot {slot}{chances[slot] if chances else ''}: "
@@ -48,7 +48,7 @@ def hand_overlays(view: ap.View, seat: int, names: Names) -> list[str]:
 
 
 def deck_overlay(view: ap.View) -> str:
-    return f"{view.game._notation.unseen_word}: {copies_text(view.deck_overlay())}"
+    return f"{view.game.notation.unseen_word}: {copies_text(view.deck_overlay())}"
 
 
 def all_overlays(view: ap.View, names: Names) -> str:

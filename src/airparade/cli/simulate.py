@@ -11,18 +11,18 @@ import click
 import numpy as np
 
 import airparade as ap
-from airparade.atomic import atomic_write, check_writable
 from airparade.cli.options import Checked, complain, games_options, json_flag, print_json, resumable
 from airparade.cli.policies import HELP, bot_names, load_table
 from airparade.cli.progress import progress_bar, shown_if_stopped
+from airparade.core.seats import label_of
 from airparade.errors import printable, whole_number
 from airparade.evaluation.job import Job
 from airparade.evaluation.run import Run
 from airparade.evaluation.sequential import SequentialTest
 from airparade.games.words import percent
-from airparade.policy.seats import label_of
 from airparade.records.site_export import obstacle
-from airparade.solver import best_known, shows_optimum
+from airparade.solver import best_known
+from airparade.storage.atomic import atomic_write, check_writable
 
 _BAR_WIDTH = 40
 _COLUMNS = ("game", "players", "bot", "games", "mean", "stderr", "perfect", "boomed")
@@ -46,7 +46,7 @@ def _report(result: ap.Result, bot: str) -> Iterator[str]:
     yield f"mean {result.mean:.4f} ± {result.stderr:.4f}, perfect {perfect}{boomed}"
     if result.luck is not None:
         yield f"without luck {result.adjusted_mean:.4f} ± {result.adjusted_stderr:.4f}"
-    if game._spec.seats_score_apart:
+    if game.spec.seats_score_apart:
         yield "by seat " + " ".join(f"{mean:.3f}" for mean in result.seat_means)
     scores = result.histogram.nonzero()[0]
     most = result.histogram.max()
@@ -248,7 +248,9 @@ def simulate(
         rows = []
         for first in range(0, len(jobs), len(texts)):
             job = jobs[first]
-            best = _optimum(job, results[first].games) if shows_optimum(job.game) else {}
+            best = (
+                _optimum(job, results[first].games) if job.game.spec.defaults.shows_optimum else {}
+            )
             for text, result in zip(bots, results[first:], strict=False):
                 outcome: ap.Result | ap.Comparison = result
                 if baseline is not None:

@@ -6,11 +6,11 @@ from typing import Any
 import click
 
 import airparade as ap
-from airparade.atomic import atomic_write
 from airparade.cli.options import Checked, games_options
 from airparade.cli.policies import HELP, load_policy, options_in
 from airparade.cli.progress import progress_bar
 from airparade.errors import InvalidOption, quoted
+from airparade.storage.atomic import atomic_write
 
 
 def _start(text: str) -> dict[str, float]:

@@ -17,13 +17,13 @@ cimport airparade.engine.tower.invariants as tower_invariants
 cimport airparade.engine.tower.moves as tower_moves
 cimport airparade.engine.tower.position as tower
 cimport airparade.engine.tower.view as tower_view
-from airparade.engine.bits cimport all_if, has, popcount, u8, u64, unpack_bits
+from airparade.engine.bits cimport has, popcount, u64, u8, unpack_bits
 from airparade.engine.bitstream cimport STREAM_BYTES, Stream, stream_into
 from airparade.engine.parade.cards cimport identities_of
 from airparade.engine.parade.position cimport Parade
 from airparade.engine.parade.variants cimport whole_hints
 from airparade.engine.rng cimport Random, rng_below, rng_pick
-from airparade.engine.rules cimport MAX_ACTIONS, NOBODY, NO_CARD, Move, Rules
+from airparade.engine.rules cimport MAX_ACTIONS, NOBODY, NO_CARD, Move, Rules, without_plays
 from airparade.engine.sets cimport ActionMask, IdentitySet
 from airparade.engine.tower.position cimport Tower
 
@@ -331,12 +331,6 @@ cdef inline bint view_before(const Rules* rules, const Position* seen, const Mov
         return False
     view(rules, &earlier, seen.turn.viewer, out)
     return True
-
-
-cdef inline ActionMask without_plays(const Rules* rules, ActionMask legal) noexcept nogil:
-    """What `random-safe` picks from: no play while another move is legal."""
-    cdef ActionMask others = legal & ~rules.play_actions
-    return others | (legal & all_if(others == 0))
 
 
 cdef inline int play_at_random(const Rules* rules, Position* pos, Random* source,

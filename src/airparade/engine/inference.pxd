@@ -8,7 +8,7 @@ from libc.string cimport memcpy, memset
 
 from airparade.engine.abi cimport AP_SAMPLED, ap_position
 from airparade.engine.bits cimport (
-    bit, byte_at, hash_word, low_bits, pop_lowest, u8, u32, u64, with_byte,
+    bit, byte_at, hash_word, low_bits, pop_lowest, u32, u64, u8, with_byte,
 )
 from airparade.engine.games cimport take_back
 from airparade.engine.kernels.table cimport kernels_of
@@ -18,12 +18,12 @@ from airparade.engine.parade.view cimport unseen
 from airparade.engine.particles cimport (
     EarlierHand, Growth, Particle, codes_then, disfavour_of, grow,
 )
-from airparade.engine.policy cimport MEMORY_ALIGNMENT, Insight, Team
 from airparade.engine.rng cimport Random, rng_fraction, rng_new, rng_next
 from airparade.engine.rules cimport (
     CYCLED, MAX_ACTIONS, MAX_SLOTS, NOBODY, PARADE, PLAYING, Move, Rules, Turn, copy_position,
 )
 from airparade.engine.sets cimport CardSet, SlotBytes, SlotSet
+from airparade.engine.team cimport MEMORY_ALIGNMENT, Insight, Team
 from airparade.engine.threads cimport run_shares
 from airparade.engine.tower.position cimport Tower
 

@@ -2,8 +2,8 @@
 # Stops the compiler if a struct is not as the interfaces for outside code take it to be.
 
 from airparade.engine.parade.position cimport Parade
-from airparade.engine.policy cimport CompiledPolicy, Player, Team
 from airparade.engine.rules cimport Move, Rules
+from airparade.engine.team cimport CompiledPolicy, Player, Team
 from airparade.engine.tower.position cimport Tower
 
 

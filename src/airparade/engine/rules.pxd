@@ -4,7 +4,7 @@
 from libc.string cimport memcpy
 
 from airparade.engine.abi cimport ap_functions
-from airparade.engine.bits cimport u8, u64
+from airparade.engine.bits cimport all_if, u8, u64
 from airparade.engine.sets cimport ActionMask, CardSet, IdentitySet, PlaceSet, SeatSet, SlotBytes
 
 
@@ -191,3 +191,9 @@ cdef inline void copy_position(const Rules* rules, void* to, const void* source)
         memcpy(to, source, PARADE_BYTES)
     else:
         memcpy(to, source, rules.position_size)
+
+
+cdef inline ActionMask without_plays(const Rules* rules, ActionMask legal) noexcept nogil:
+    """What `random-safe` picks from: no play while another move is legal."""
+    cdef ActionMask others = legal & ~rules.play_actions
+    return others | (legal & all_if(others == 0))

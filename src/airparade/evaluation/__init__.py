@@ -6,16 +6,14 @@ import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from airparade._core import Game
-from airparade._threads import MAX_THREADS
+from airparade._core import MAX_THREADS, Game, Lineup
+from airparade.core.seats import label_of
 from airparade.evaluation.result import Comparison, Result
 from airparade.evaluation.run import MAX_GAMES, Run
 from airparade.evaluation.sequential import SequentialTest
-from airparade.policy._lineup import Lineup
-from airparade.policy.seats import label_of
 
 if TYPE_CHECKING:
-    from airparade.policy.seats import Policies
+    from airparade.core.seats import Policies
 
 __all__ = ["MAX_GAMES", "MAX_THREADS", "Comparison", "Result", "compare", "simulate"]
 

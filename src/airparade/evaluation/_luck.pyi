@@ -1,4 +1,3 @@
-from airparade._core import State
-from airparade.policy._lineup import Lineup
+from airparade._core import Lineup, State
 
 def luck(judge: Lineup, end: State, seed: int) -> float: ...

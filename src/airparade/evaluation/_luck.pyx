@@ -5,15 +5,12 @@ The idea is that of control variates in poker (Zinkevich and others, 2006; Burch
 
 from libc.string cimport memset
 
-from airparade._objects.args cimport read_seed
-from airparade._objects.base cimport PositionBase, position_of
-from airparade._objects.chain cimport moves_up_to
-from airparade.engine.bits cimport u8, u64
+from airparade._core cimport Lineup, PositionBase, moves_up_to, position_of, read_seed
+from airparade.engine.bits cimport u64, u8
 from airparade.engine.parade.position cimport Parade, deck_size, put_on_top, settle_deck
-from airparade.engine.policy cimport Team
 from airparade.engine.rng cimport Random, rng_new, rng_next
 from airparade.engine.rules cimport MAX_IDENTITIES, Move, Rules
-from airparade.policy._lineup cimport Lineup
+from airparade.engine.team cimport Team
 
 cdef int OTHER_DEALS = 64      # that a deal is held against
 
@@ -79,7 +76,7 @@ def luck(Lineup judge not None, PositionBase end not None, seed):
     cdef const Team* team = judge.full_team()
     cdef int seat
     position_of(end)
-    judge.game.check_same(end.ruleset)
+    judge.game.check_same(end.own_game)
     for seat in range(team.rules.players):
         if team.player[seat].insight == NULL:
             raise TypeError(f"the policy at seat {seat} has no value network")

@@ -13,12 +13,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from airparade._objects.base import ENDINGS
-from airparade.atomic import atomic_write, check_writable
+from airparade._core import ENDINGS
+from airparade.core.seats import label_of
 from airparade.errors import DamagedData, InvalidOption, printable, quoted
 from airparade.evaluation import identity
 from airparade.evaluation.job import Job, Part, Tally
-from airparade.policy.seats import label_of
+from airparade.storage.atomic import atomic_write, check_writable
 
 FORMAT = "airparade run"
 VERSION = 2

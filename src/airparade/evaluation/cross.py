@@ -8,23 +8,22 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from airparade._core import Game
-from airparade._objects.pickles import fields_of, versioned
-from airparade.atomic import save_figure
+from airparade._core import Game, Lineup
+from airparade.core.seats import label_of
 from airparade.errors import InvalidOption, require, unknown, whole_number
 from airparade.evaluation.job import Job
 from airparade.evaluation.result import Result, _json_number, joined
 from airparade.evaluation.run import Run
-from airparade.policy._lineup import Lineup
-from airparade.policy.seats import label_of
+from airparade.storage.atomic import save_figure
+from airparade.storage.pickles import Pickled, fields_of, versioned
 
 if TYPE_CHECKING:
-    from airparade.policy.seats import Policy
+    from airparade.core.seats import Policy
 
 MAX_POLICIES = 64
 
 
-class CrossPlay:
+class CrossPlay(Pickled):
     """The outcome of `cross_play`. `means` and `stderrs` are [i, j], in the order of `names`.
 
     `table[one, other]` is a cell's Result, by names or indices. `table[one, other, seat]` has only

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from airparade._core import NativePolicy
+from airparade.core.seats import label_of
 from airparade.evaluation.job import Job, Part
-from airparade.policy._bot import NativePolicy
-from airparade.policy.seats import label_of
 
 FEWEST_GAMES = 4
 MOST_GAMES = 256

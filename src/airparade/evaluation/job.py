@@ -9,11 +9,8 @@ from typing import IO, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from airparade._core import Game
-from airparade._objects.rng import game_seed
-from airparade._objects.states import States
+from airparade._core import Game, Lineup, States, game_seed
 from airparade.evaluation._luck import luck
-from airparade.policy._lineup import Lineup
 
 NETWORK_GAMES = 1024  # side by side; a fixed number, since a network's rounding may depend on it
 PYTHON_GAMES = 256
@@ -60,15 +57,15 @@ class Job(NamedTuple):
         index = self.offset + first * self.stride
         if self._deals_as_it_goes:
             out = (None,) * 3 if tally is None else tally.arrays_for(first, count)
-            return Part(first, *self.lineup._play_deals(self.seed, index, self.stride, count, out))
+            return Part(first, *self.lineup.play_deals(self.seed, index, self.stride, count, out))
         seeds = [game_seed(self.seed, index + later * self.stride) for later in range(count)]
-        games = self.lineup._playouts(
+        games = self.lineup.playouts(
             States.new(self.game, seeds), seeds[0], self.stride, keep_history=self._needs_history
         )
         games.play()
         ends = games.states()
         totals = [0] * self.game.players
-        if self.game._spec.seats_score_apart:
+        if self.game.spec.seats_score_apart:
             totals = ends.scores.sum(axis=0).tolist()
         records = self._records(ends, seeds) if self.labels else ""
         part = Part(first, ends.score, games.moves_made(), games.endings(), totals, records)

@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from airparade._core import Game
-from airparade._objects.base import ENDINGS
-from airparade._objects.pickles import Packed, Pickled, packed, stored_as_named, unpacked
+from airparade._core import ENDINGS, Game
 from airparade.errors import InvalidOption
 from airparade.evaluation.identity import Conduct, difference, score_apart
+from airparade.storage.pickles import Packed, Pickled, packed, stored_as_named, unpacked
 
 _ARRAYS = stored_as_named("scores", "turns", "histogram", "seat_means", "_endings", "luck")
 _BLOCK = 65_536  # statistics go block by block, so that they need no array as long as the run
@@ -99,7 +98,7 @@ class Result(Pickled):
         self.moves_per_second = self.moves / seconds
         self.seat_means: NDArray[np.float64] = (
             seat_totals / self.games
-            if game._spec.seats_score_apart
+            if game.spec.seats_score_apart
             else np.full(game.players, self.mean)
         )
 

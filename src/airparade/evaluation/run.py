@@ -11,10 +11,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from airparade._core import Game
-from airparade._threads import MAX_THREADS
-from airparade.atomic import atomic_write
-from airparade.bots.learned._learned import Learned
+from airparade._core import MAX_THREADS, Game, Lineup
+from airparade.bots.learned._brain import Learned
+from airparade.core.seats import label_of
 from airparade.errors import MAX_SEED, InvalidOption, flag, whole_number
 from airparade.evaluation.checkpoint import Checkpoint
 from airparade.evaluation.identity import (
@@ -29,8 +28,7 @@ from airparade.evaluation.job import NETWORK_GAMES, Job, Part, Tally
 from airparade.evaluation.result import Origin, Result
 from airparade.evaluation.sequential import SequentialTest
 from airparade.evaluation.threads import run_on_threads
-from airparade.policy._lineup import Lineup
-from airparade.policy.seats import label_of
+from airparade.storage.atomic import atomic_write
 from airparade.termination import unwinding_on_termination
 
 MAX_GAMES = 1_000_000_000

@@ -4,8 +4,9 @@ import math
 import threading
 import time
 
-from airparade._threads import map_on_threads, raise_if_stopped
 from airparade.evaluation.job import Job, Tally
+from airparade.stopping import raise_if_stopped
+from airparade.threads import map_on_threads
 
 PART_SECONDS = 0.02
 FASTEST_GROWTH = 16  # of a part, over the one before it

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from airparade._objects.rng import game_seed
-from airparade._threads import MAX_THREADS, map_on_threads
+from airparade._core import MAX_THREADS, game_seed
 from airparade.errors import MAX_SEED, InvalidOption, real_number, require, whole_number
 from airparade.evaluation import compare, simulate
+from airparade.storage.pickles import reduced_tuple
+from airparade.threads import map_on_threads
 
 if TYPE_CHECKING:
     from airparade._core import Game
@@ -27,6 +28,9 @@ class Tuned(NamedTuple):
 
     parameters: dict[str, float]
     comparison: Comparison
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced_tuple(self)
 
 
 def tune(

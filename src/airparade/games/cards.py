@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from airparade.storage.pickles import reduced
+
 
 class Card(str):
     """A card's name, such as "R1" or "A". It equals that string, and indexes as its identity.
@@ -31,7 +33,7 @@ class Card(str):
         return self.identity
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Card, (str(self), self.identity)
+        return reduced("Card", str(self), self.identity)
 
     def __repr__(self) -> str:
         return str(self)

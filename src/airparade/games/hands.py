@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from airparade.errors import TooComplex
 from airparade.games.cards import Card
+from airparade.storage.pickles import reduced
 
 if TYPE_CHECKING:
-    from airparade._objects.view import View
+    from airparade._core import View
 
 MAX_HANDS = 10_000_000
 Hand = tuple[Card, ...]
@@ -47,6 +48,9 @@ class Hands(Sequence[tuple[Hand, Any]]):
             rows = zip(self.identities[part].tolist(), self.weights[part].tolist(), strict=True)
             for row, weight in rows:
                 yield tuple([self._cards[identity] for identity in row]), weight
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced("Hands", self._cards, self.identities, self.weights)
 
     def __repr__(self) -> str:
         return f"<{len(self):,} hands>"

@@ -1,11 +1,12 @@
 """The moves of a game, with their results."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from airparade.errors import printable
 from airparade.games.cards import Card
 from airparade.games.words import listed
+from airparade.storage.pickles import reduced, reduced_tuple
 
 
 def seat_name(seat: int, names: Sequence[str] | None) -> str:
@@ -32,6 +33,9 @@ class Move(NamedTuple):
     touched: tuple[int, ...] = ()
     scored: bool = False
     regained_hint: bool = False
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced_tuple(self)
 
     def tell(self, names: Sequence[str] | None = None, noun: str = "slot") -> str:
         """The move as a sentence, with the players' names if given. `noun` stands for a slot."""
@@ -72,3 +76,6 @@ class History(tuple[Move, ...]):
 
     def __str__(self) -> str:
         return "\n".join(f"{turn}. {move}" for turn, move in enumerate(self, 1))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced("History", tuple(self))

@@ -25,8 +25,7 @@ from airparade.games.cards import Card
 from airparade.games.history import Move, seat_name
 
 if TYPE_CHECKING:
-    from airparade._core import State
-    from airparade._objects.base import PositionBase
+    from airparade._core import PositionBase, State
 
 MAX_TEXT = 10_000
 MAX_MOVE_TEXT = 100

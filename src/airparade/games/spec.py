@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from airparade.errors import InvalidOption, flag, unknown, whole_number
 
 if TYPE_CHECKING:
-    from airparade._core import Game, State
-    from airparade._objects.view import View
+    from airparade._core import Game, State, View
     from airparade.games.cards import Card
     from airparade.games.hands import Hands
     from airparade.games.notation import Notation
@@ -37,6 +36,21 @@ class Played(NamedTuple):
     moves: Sequence[Any]
 
 
+class Defaults(NamedTuple):
+    """What the layers above do in a game, unless they are told otherwise."""
+
+    usual_bot: str  # that people can play it with
+    partner_bot: str  # that plays best beside a person
+    belief_hands: int
+    rollouts_at_every_seat: int
+    rollouts_at_one_seat: int
+    hands_at_one_seat: int
+    review_worlds: int
+    served_rollouts: int  # the most that a browser may ask for
+    person_in_middle: bool  # or else at seat 0, in the browser
+    shows_optimum: bool  # its deals differ so much that a score needs the best one beside it
+
+
 class Spec(ABC):
     """All that is cold and particular to one game, whatever its preset and options."""
 
@@ -45,7 +59,8 @@ class Spec(ABC):
     option_help: Mapping[str, str]
     notation: type[Notation]
     name: str  # as in a sentence
-    family: str  # its folder's name, under which other layers keep what they have for it
+    family: str  # its folder's name, by which the solver and the page find their code for it
+    defaults: Defaults
 
     first_is_free: bool  # whether any seat may start
     score_is_hidden: bool  # until the end, since it depends on cards that a seat cannot see
@@ -143,6 +158,10 @@ class Spec(ABC):
     def chances_to_play(self, view: View) -> list[float] | None:
         """For each own slot, the chance that it is playable, if the game has such a thing."""
         return None
+
+    def strong_bots(self, game: Game) -> list[str]:
+        """Compiled bots for a whole table, the strongest first. The last one plays any."""
+        return [self.defaults.usual_bot]
 
     def is_site_game(self, game: Game) -> bool:
         """Whether it is played as on hanab.live."""

@@ -9,11 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from airparade._core import load
-from airparade._objects.rng import Rng
-from airparade._objects.states import States
+from airparade._core import Rng, States, load
 from airparade.errors import DamagedData, InvalidOption, flag, quoted
-from airparade.networks.archive import Source, check_format, name_of, read_arrays
+from airparade.storage.archive import Source, check_format, name_of, read_arrays
 
 FORMAT = "airparade network"
 VERSION = 1

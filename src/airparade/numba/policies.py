@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from airparade._core import NativePolicy, policy_at
 from airparade.errors import whole_number
 from airparade.numba.calls import guarded, numba, pointer_to, stack_words, types
 from airparade.numba.positions import (
@@ -21,7 +22,6 @@ from airparade.numba.positions import (
     _WORDS,
     _field,
 )
-from airparade.policy._bot import NativePolicy, _policy_at
 
 MAX_MEMORY = 65_536
 MAX_VIEWS = 64  # AP_MAX_VIEWS
@@ -128,7 +128,7 @@ def _compile(
         "parameters": None if parameters is None else shared,
     }
     owner = _Compiled(function, options, [*entries, shared])
-    return _policy_at(
+    return policy_at(
         decide_at, observe_at, weigh_at, shared.ctypes.data, size, public_memory, owner
     )
 

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from airparade._core import Game, State, load
-from airparade._objects.view import View
+from airparade._core import Game, State, View, load
 from airparade.errors import AirParadeError
 from airparade.games import PRESETS
 from airparade.numba.calls import DIRECTORY, LAYOUT, TABLES, Words, caller, directory, jit

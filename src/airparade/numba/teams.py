@@ -11,8 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from airparade._core import Game, State
-from airparade._objects.view import View
+from airparade._core import Game, Lineup, State, View
 from airparade.errors import AirParadeError
 from airparade.numba.calls import (
     DIRECTORY,
@@ -38,7 +37,6 @@ from airparade.numba.positions import (
     num_actions,
     rules_of,
 )
-from airparade.policy._lineup import Lineup
 
 Bytes = NDArray[np.uint8]
 _recall = caller("recall")
@@ -87,7 +85,7 @@ def team_of(game: Game | Lineup, policy: Any = None) -> int:
 
 
 def _add_team(key: tuple[Any, ...], lineup: Lineup) -> None:
-    team = np.frombuffer(lineup._team_bytes(), np.uint8).copy()
+    team = np.frombuffer(lineup.team_bytes(), np.uint8).copy()
     if len(_teams) == MAX_TEAMS:
         raise AirParadeError(f"a process may keep {MAX_TEAMS:,} teams at once")
     # No number is used twice, so that a stale one is refused.
@@ -97,7 +95,7 @@ def _add_team(key: tuple[Any, ...], lineup: Lineup) -> None:
         number,
         rules_of(lineup.game)[_FINGERPRINT],
         team.ctypes.data,
-        lineup._team_address()[1],
+        lineup.memory_size,
     )
     _teams[key] = number, lineup.game, team
 

@@ -11,11 +11,11 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
-from airparade.atomic import atomic_write
 from airparade.errors import AirParadeError, DamagedData, printable
 from airparade.records.links import is_link
 from airparade.records.record import Record
 from airparade.records.stream import NO_GAMES, json_values
+from airparade.storage.atomic import atomic_write
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
 _SUFFIXES = (".json", ".jsonl", ".ndjson")

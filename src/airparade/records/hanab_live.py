@@ -7,8 +7,7 @@ from airparade._core import Game, State, load
 from airparade.errors import DamagedData, IllegalAction, InvalidOption, InvalidPosition, quoted
 from airparade.games.parade.site_variants import proper_name
 from airparade.games.parade.spec import HAND_SIZES
-from airparade.records._fields import field
-from airparade.records._site_moves import PlayedFromDeck, read_deck, replay
+from airparade.records._reading import PlayedFromDeck, field, read_deck, replay
 from airparade.records.links import VARIANT_NUMBERS
 
 # The site's switches that are options here.
@@ -44,7 +43,7 @@ def site_game(**options: Any) -> Game:
 def _site_numbers(game: Game) -> tuple[bytes, bytes]:
     """The identity at 5 * suit + rank - 1, and the site's value for each rank hint."""
     cards = (f"{suit}{rank}" for suit in game.options["letters"] for rank in range(1, 6))
-    ranks = map(rank_value, game._notation.deck.rank_hints)
+    ranks = map(rank_value, game.notation.deck.rank_hints)
     return bytes(game.card(card).identity for card in cards), bytes(ranks)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from airparade._core import Game, State, load
 from airparade.errors import MAX_SEED, DamagedData, quoted
 from airparade.games import SPECS
-from airparade.records._fields import MAX_NAME, field
+from airparade.records._reading import MAX_NAME, field
 
 FORMAT = "airparade"
 VERSION = 3
@@ -19,7 +19,7 @@ MOST_IN_WORDS = 40_000  # the moves of a longer game are written as ids, in a th
 def write(state: State, names: tuple[str, ...] | None, abandoned: bool) -> dict[str, Any]:
     game = state.game
     start = state.at_turn(0)
-    version = game._spec.format_version(game)
+    version = game.spec.format_version(game)
     data: dict[str, Any] = {"format": FORMAT, "version": version, "game": game.name}
     data["options"] = game.changed_options
     if names is not None:

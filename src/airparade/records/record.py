@@ -11,9 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from airparade._core import Game, State
-from airparade._objects.states import States
-from airparade.atomic import atomic_write
+from airparade._core import Game, State, States
 from airparade.errors import (
     MAX_SEED,
     DamagedData,
@@ -24,7 +22,9 @@ from airparade.errors import (
     whole_number,
 )
 from airparade.records import hanab_live, links, own_format, site_export
-from airparade.records._fields import checked_names
+from airparade.records._reading import checked_names
+from airparade.storage.atomic import atomic_write
+from airparade.storage.pickles import reduced
 
 FORMATS = ("airparade", "hanab-live")
 
@@ -138,7 +138,7 @@ class Record:
             "players": players,
         }
         if flag("outcomes", outcomes):
-            earned = states.score * (states.done | (not self.game._spec.score_is_hidden))
+            earned = states.score * (states.done | (not self.game.spec.score_is_hidden))
             arrays["hands"] = states.hands[np.arange(len(self)), players]
             arrays["rewards"] = np.diff(earned).astype(np.float32)
         return arrays
@@ -149,10 +149,12 @@ class Record:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Record):
             return NotImplemented
-        return bool(self.__reduce__()[1][:3] == other.__reduce__()[1][:3])
+        mine = self._state, self.names, self.abandoned
+        return mine == (other._state, other.names, other.abandoned)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Record, (self._state, self.names, self.abandoned, self.seed, self.bots, self.site)
+        origin = self.seed, self.bots, self.site
+        return reduced("Record", self._state, self.names, self.abandoned, *origin)
 
     def __repr__(self) -> str:
         return f"<Record of {self.game.name}: {len(self)} moves, score {self._state.score}>"

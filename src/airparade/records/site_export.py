@@ -8,7 +8,7 @@ from airparade._core import Game, State
 from airparade.errors import AirParadeError, IllegalAction
 from airparade.games.parade.site_variants import PLAIN
 from airparade.games.parade.spec import HAND_SIZES
-from airparade.records._fields import field
+from airparade.records._reading import field
 from airparade.records.hanab_live import (
     DISCARD,
     END,
@@ -29,7 +29,7 @@ def _variant_of(game: Game) -> str:
     """The site's name for the game's cards and tokens."""
     rules = game.options
     if "suits" not in rules:
-        raise AirParadeError(f"hanab.live does not play {game._spec.name}")
+        raise AirParadeError(f"hanab.live does not play {game.spec.name}")
     if rules["variant"].startswith("{"):
         raise AirParadeError("hanab.live cannot show a variant of your own")
     for option, value in {"ranks": 5, "hints": 8, "booms": 3}.items():
@@ -49,7 +49,7 @@ def obstacle(game: Game) -> str:
         _variant_of(game)
     except AirParadeError:
         return ""
-    discards_more = game.options["discard_at_max_hints"] and not game._notation.deck.inverted
+    discards_more = game.options["discard_at_max_hints"] and not game.notation.deck.inverted
     if discards_more or not game.options["suit_returns_hint"]:
         return (
             "hanab.live cannot show those games in which a seat discards while the site would "
@@ -91,7 +91,7 @@ def _entries(shown: State, suits: list[int]) -> list[dict[str, int]]:
     top = game.players * game.hand_size
     cards = sum(game.copies)
     hands = [list(range(first, first + size)) for first in range(0, top, size)]
-    colours = list(game._notation.deck.suit_hints)
+    colours = list(game.notation.deck.suit_hints)
     entries = []
     for move in shown.history:
         hand = hands[move.player]

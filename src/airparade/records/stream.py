@@ -7,14 +7,15 @@ import io
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain, islice, repeat, takewhile
 from typing import IO, Any
 
 import numpy as np
 
-from airparade.comments import COMMENT
+from airparade.comments import blank_comments
 from airparade.errors import DamagedData
 from airparade.records import links
-from airparade.records._fields import nested_deeper
+from airparade.records._reading import nested_deeper
 
 MAX_RECORD = 32_000_000  # characters: room for the longest game of Tower; most have about 4,000
 MAX_DEPTH = 32  # a real game has 3
@@ -31,28 +32,18 @@ _TOO_DEEP = f"a game may be nested {MAX_DEPTH} levels deep at most"
 _DECODER = json.JSONDecoder()
 
 
-def _decoded(file: IO[Any]) -> Iterator[str]:
-    first = file.read(_CHUNK)
-    if isinstance(first, str):
-        yield first
-        yield from iter(lambda: file.read(_CHUNK), "")
-        return
-    while len(first) < 4 and (data := file.read(_CHUNK)):  # a pipe may give any amount
-        first += data
-    decoder = codecs.getincrementaldecoder(json.detect_encoding(first))()
-    try:
-        yield decoder.decode(first)
-        while data := file.read(_CHUNK):
-            yield decoder.decode(data)
-        yield decoder.decode(b"", final=True)
-    except UnicodeError:
-        raise DamagedData("this is not text in UTF-8 or UTF-16; save it as UTF-8") from None
-
-
 def _chunks(file: IO[Any]) -> Iterator[str]:
     """The text, with every kind of line end as a newline."""
+    parts: Iterator[Any] = takewhile(len, map(file.read, repeat(_CHUNK)))
+    first = list(islice(parts, 4))  # the encoding shows in four bytes, however a pipe cuts them
+    parts = chain(first, parts)
+    if first and isinstance(first[0], bytes):
+        parts = codecs.iterdecode(parts, json.detect_encoding(b"".join(first)))
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
-    yield from map(line_ends.decode, _decoded(file))
+    try:
+        yield from map(line_ends.decode, parts)
+    except UnicodeError:
+        raise DamagedData("this is not text in UTF-8 or UTF-16; save it as UTF-8") from None
     yield line_ends.decode("", final=True)
 
 
@@ -147,14 +138,9 @@ class _Reader:
 
     def blank_comments(self, start: int) -> bool:
         """Turn the whole comments that are waiting into spaces. False if none starts here."""
-
-        def blank(found: re.Match[str]) -> str:
-            whole = found[1] and found[1][2:].endswith("\n" if found[1][1] == "/" else "*/")
-            return re.sub(r"[^\n]", " ", found[0]) if whole else found[0]
-
         if not self.text.startswith(("//", "/*"), start):
             return False
-        self.text = self.text[:start] + COMMENT.sub(blank, self.text[start:])
+        self.text = self.text[:start] + blank_comments(self.text[start:])
         return self.text[start] == " "
 
     def value(self, consume: bool = True) -> Any:

@@ -15,29 +15,35 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from airparade._objects.pickles import stored_as_named
-from airparade._objects.rng import Rng
-from airparade._objects.view import View
-from airparade._threads import MAX_THREADS, map_on_threads
+from airparade._core import (
+    MAX_THREADS,
+    Agent,
+    ArrayPolicy,
+    Bot,
+    Lineup,
+    Rng,
+    View,
+    check_policies,
+    check_turn,
+    take_seat,
+)
+from airparade.core.answers import check_finite, float_array
+from airparade.core.bot_names import strongest_bot
+from airparade.core.seats import Seat
 from airparade.errors import MAX_SEED, InvalidOption, flag, real_number, whole_number
-from airparade.networks._network import Network
-from airparade.policy._bot import Bot, check_turn
-from airparade.policy._lineup import Lineup
-from airparade.policy.agent import Agent
-from airparade.policy.defaults import best_bot, usual_bot
-from airparade.policy.network import ArrayPolicy, check_finite, float_array
-from airparade.policy.seats import Seat, check_policies, take_seat
+from airparade.networks._dense import Network
 from airparade.search import native
-from airparade.search._race import Race
+from airparade.search._search import Race
 from airparade.search.estimate import Estimate
 from airparade.search.joint import FOLLOWER_MARGIN, Roles, is_endgame
 from airparade.search.searcher import MAX_ROLLOUTS, Budget, Searcher, Settings, usual_budget
+from airparade.storage.pickles import stored_as_named
+from airparade.threads import map_on_threads
 
 if TYPE_CHECKING:
-    from airparade._core import Game
-    from airparade._objects.states import States
-    from airparade.deduction.belief import Belief
-    from airparade.policy.seats import Player, Policies, Policy
+    from airparade._core import Game, States
+    from airparade.belief.belief import Belief
+    from airparade.core.seats import Player, Policies, Policy
 
 MAX_SECONDS = 86_400
 _PACING = {"first_round": 24, "drop_at": 2, "sure_at": 0.5, "caution": 3, "doubt": 0}
@@ -109,13 +115,13 @@ class Search(Searcher):
     def __call__(self, view: View, rng: Rng) -> int:
         check_turn(view)
         if self._waits(view):
-            return self._lineup(view.game)._ask(view, rng)
+            return self._lineup(view.game).choose(view, rng)
         search = self._native_search(view.game)
         if search is None:
             return self.evaluate(view, rng)[0].action
         own_rng = copy.copy(rng)  # so that a failure changes nothing
         action = search.choose(view, own_rng)
-        rng._become(own_rng)
+        rng.copy_from(own_rng)
         return action
 
     @property
@@ -141,7 +147,7 @@ class Search(Searcher):
         return search
 
     def _lineup(self, game: Game) -> Lineup:
-        return Lineup(game, self.blueprint or usual_bot(game))
+        return Lineup(game, self.blueprint or game.spec.defaults.usual_bot)
 
     def at_seat(self, seat: Seat) -> Search:
         """A copy that knows the other searchers, and has a blueprint for this table."""
@@ -177,14 +183,14 @@ class Search(Searcher):
             found = self._evaluate_by_belief(view, own_rng, equal)
         else:
             found = search.race(view, own_rng, equal).estimates()
-        rng._become(own_rng)
+        rng.copy_from(own_rng)
         return found
 
     def _evaluate_by_belief(self, view: View, rng: Rng, equal: bool) -> list[Estimate]:
         deadline = time.monotonic() + self._settings.time_limit
         lineup = self._lineup(view.game)
         budget = self._budget(view.game, lineup)
-        usual = lineup._ask(view, rng)
+        usual = lineup.choose(view, rng)
         belief = self._belief_at(view, lineup, budget.hands, self.floor, rng.next())
         actions = [usual, *(action for action in view.legal_actions() if action != usual)]
         if is_endgame(view) and (found := self._in_endgame(belief, lineup, actions, rng, equal)):
@@ -244,7 +250,7 @@ class Search(Searcher):
         if not belief.exact or belief._size * orders * len(actions) > most:
             return []
         worlds, weights = belief._worlds()
-        scores = self._roll_out(lineup, worlds._in_every_order(), rng.next(), actions)
+        scores = self._roll_out(lineup, worlds.in_every_order(), rng.next(), actions)
         means = (scores * (weights.repeat(orders) / orders)[:, None]).sum(axis=0).tolist()
         found = [Estimate(*it, 0.0, len(scores)) for it in zip(actions, means, strict=True)]
         usual = found[0]
@@ -259,7 +265,7 @@ class Search(Searcher):
         self, lineup: Lineup, worlds: States, seed: int, actions: list[int]
     ) -> NDArray[np.float64]:
         """scores[world, action]. All of a world's moves meet the same cards and generator."""
-        games = lineup._playouts(worlds, seed).take(np.arange(len(worlds)).repeat(len(actions)))
+        games = lineup.playouts(worlds, seed).take(np.arange(len(worlds)).repeat(len(actions)))
         games.advance(np.tile(actions, len(worlds)))
         if self.depth is None:
             return games.roll_out().astype(np.float64).reshape(len(worlds), len(actions))
@@ -271,7 +277,7 @@ class Search(Searcher):
             obs = ends.observations()[going]
             to_come = float_array(self._values(obs), "value's result", (len(obs),))
             check_finite(to_come, "value's result")
-            scores[going] = to_come + (0 if ends.game._spec.score_is_hidden else scores[going])
+            scores[going] = to_come + (0 if ends.game.spec.score_is_hidden else scores[going])
         return scores.reshape(len(worlds), len(actions))
 
     def _values(self, obs: NDArray[np.uint8]) -> Any:
@@ -294,14 +300,14 @@ class Search(Searcher):
 def _partners_play(seat: Seat) -> Policies:
     """The blueprint of a search that was given none. A person is taken to play the usual bot."""
     if all(isinstance(it, Search) for it in seat.policies):
-        return best_bot(seat.game)
+        return strongest_bot(seat.game)
     known: dict[int, Player] = {}
     for number, policy in enumerate(seat.policies):
         if not isinstance(policy, Searcher):
             player = take_seat(seat._replace(number=number))
             if isinstance(player, Bot | Agent | ArrayPolicy):
                 known[number] = player
-    own: Policy = known[min(known)] if known else usual_bot(seat.game)
+    own: Policy = known[min(known)] if known else seat.game.spec.defaults.usual_bot
     return [known.get(number, own) for number in range(seat.game.players)]
 
 

@@ -1,6 +1,8 @@
 """What a search finds out about one move."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from airparade.storage.pickles import reduced_tuple
 
 
 class Estimate(NamedTuple):
@@ -11,3 +13,6 @@ class Estimate(NamedTuple):
     score: float
     stderr: float
     rollouts: int
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced_tuple(self)

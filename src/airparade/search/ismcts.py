@@ -8,22 +8,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from airparade._objects.pickles import stored_as_named
+from airparade._core import Lineup, check_policies, check_turn
 from airparade.errors import real_number, whole_number
-from airparade.policy._bot import check_turn
-from airparade.policy._lineup import Lineup
-from airparade.policy.defaults import usual_bot
-from airparade.policy.seats import check_policies
-from airparade.search._race import Race
-from airparade.search._tree import Tree
+from airparade.search._search import Race, Tree
 from airparade.search.searcher import Searcher, usual_budget
+from airparade.storage.pickles import stored_as_named
 
 if TYPE_CHECKING:
-    from airparade._core import Game
-    from airparade._objects.rng import Rng
-    from airparade._objects.view import View
-    from airparade.policy._playouts import Playouts
-    from airparade.policy.seats import Player, Policies, Seat
+    from airparade._core import Game, Playouts, Rng, View
+    from airparade.core.seats import Player, Policies, Seat
 
 MAX_ITERATIONS = 10_000_000
 _HANDS_FOR_AN_ITERATION = 64
@@ -66,7 +59,7 @@ class Ismcts(Searcher):
         return {name: getattr(self, name) for name in self._STORED}
 
     def _lineup(self, game: Game) -> Lineup:
-        return Lineup(game, self.rollout or usual_bot(game))
+        return Lineup(game, self.rollout or game.spec.defaults.usual_bot)
 
     def __call__(self, view: View, rng: Rng) -> int:
         check_turn(view)
@@ -78,14 +71,14 @@ class Ismcts(Searcher):
         width = min(self.iterations // _WAVES + 1, _WIDEST_WAVE)
         for done in range(0, self.iterations, width):
             worlds = belief.sample_states(min(width, self.iterations - done), own_rng)
-            _walk(tree, lineup._playouts(worlds, own_rng.next()), view.player, own_rng)
+            _walk(tree, lineup.playouts(worlds, own_rng.next()), view.player, own_rng)
         action = max(tree.root_moves(), key=lambda move: move[1:])[0]
-        usual = lineup._ask(view, own_rng)
+        usual = lineup.choose(view, own_rng)
         if action != usual and not lineup.uniform:
             worlds = belief.sample_states(min(self.iterations // 4 + 2, _MOST_CHECKED), own_rng)
-            if not _beats(lineup._playouts(worlds, own_rng.next()), action, usual):
+            if not _beats(lineup.playouts(worlds, own_rng.next()), action, usual):
                 action = usual
-        rng._become(own_rng)
+        rng.copy_from(own_rng)
         return action
 
     def __repr__(self) -> str:

@@ -11,10 +11,10 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from airparade.deduction.belief import Belief
+from airparade.belief.belief import Belief
 
 if TYPE_CHECKING:
-    from airparade._objects.view import View
+    from airparade._core import View
 
 ENDGAME_CARDS = 3
 NEVER = sys.maxsize
@@ -34,7 +34,7 @@ class Roles(NamedTuple):
 
 
 def is_endgame(view: View) -> bool:
-    return view.game._spec.has_deck and view.deck_size <= ENDGAME_CARDS
+    return view.game.spec.has_deck and view.deck_size <= ENDGAME_CARDS
 
 
 def _endgame_began(view: View) -> int:

@@ -10,14 +10,12 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from airparade.networks._network import Network
-from airparade.policy._lineup import Lineup
-from airparade.search._race import Race
-from airparade.search._rollouts import Rollouts
+from airparade._core import Lineup
+from airparade.networks._dense import Network
+from airparade.search._search import Race, Rollouts
 
 if TYPE_CHECKING:
-    from airparade._objects.rng import Rng
-    from airparade._objects.view import View
+    from airparade._core import Rng, View
     from airparade.search.searcher import Settings
 
 LIKELY_MOVES = 6
@@ -40,7 +38,6 @@ class Reach(NamedTuple):
 
 
 _REACH_FROM_ROLLOUTS = {0: Reach(5, 4), 600: Reach(7, 6), 2000: Reach(11, 8)}
-_USUAL_ROLLOUTS = {"parade": 3000, "tower": 1500}
 
 
 def reading_of(blueprint: Lineup) -> Lineup | None:
@@ -48,7 +45,7 @@ def reading_of(blueprint: Lineup) -> Lineup | None:
     if not blueprint.compiled:
         return None
     players: tuple[Any, ...] = blueprint.players
-    graded = [player._graded() for player in players]
+    graded = [player.with_chances() for player in players]
     return None if None in graded else Lineup(blueprint.game, graded)
 
 
@@ -58,7 +55,7 @@ def can_run(blueprint: Lineup, settings: Settings) -> bool:
         return False
     if not (settings.value is None or isinstance(settings.value, Network)):
         return False
-    has_no_code = not blueprint.game._spec.has_deck and blueprint._team_address()[1] == 0
+    has_no_code = not blueprint.game.spec.has_deck and blueprint.memory_size == 0
     return has_no_code or reading_of(blueprint) is not None
 
 
@@ -69,7 +66,7 @@ class NativeSearch:
         self.blueprint = blueprint
         self.settings = settings
         self.reading = reading_of(blueprint)
-        self.budget = settings.budget(_USUAL_ROLLOUTS[blueprint.game._spec.family])
+        self.budget = settings.budget(blueprint.game.spec.defaults.rollouts_at_every_seat)
         expected = min(self.budget, settings.time_limit / SECONDS_FOR_A_ROLLOUT)
         self.reach = _REACH_FROM_ROLLOUTS[max(it for it in _REACH_FROM_ROLLOUTS if it <= expected)]
         hands = 0
@@ -77,7 +74,7 @@ class NativeSearch:
             usual = min(int(HANDS_FOR_A_ROLLOUT * expected), MOST_HANDS)
             hands = max(settings.hands or usual, FEWEST_HANDS)
         players: tuple[Any, ...] = blueprint.players
-        quick = {player: player._for_rollouts() for player in set(players)}
+        quick = {player: player.for_rollouts() for player in set(players)}
         self.rollouts = Rollouts(
             Lineup(blueprint.game, [quick[player] for player in players]),
             self.reading or blueprint,
@@ -101,9 +98,9 @@ class NativeSearch:
         margin = self.settings.margin
         legal = view.legal_actions()
         if self.reading is None:
-            usual = self.blueprint._ask(view, rng)
+            usual = self.blueprint.choose(view, rng)
             return {usual: 0.0} | {action: margin for action in legal if action != usual}
-        chances = self.reading._probabilities(view).tolist()
+        chances = self.reading.probabilities(view).tolist()
         legal.sort(key=lambda action: -chances[action])
         handicaps = dict.fromkeys(legal, math.inf)
         handicaps[legal[0]] = 0

@@ -8,17 +8,14 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
-from airparade._objects.pickles import Pickled
-from airparade.deduction.belief import Belief
+from airparade._core import Agent
+from airparade.belief.belief import Belief
 from airparade.errors import NoHandFits
-from airparade.policy.agent import Agent
 from airparade.search.joint import JointBelief, Roles
+from airparade.storage.pickles import Pickled
 
 if TYPE_CHECKING:
-    from airparade._core import Game
-    from airparade._objects.rng import Rng
-    from airparade._objects.view import View
-    from airparade.policy._lineup import Lineup
+    from airparade._core import Game, Lineup, Rng, View
 
 _Self = TypeVar("_Self", bound="Searcher")
 MAX_ROLLOUTS = 10_000_000
@@ -54,11 +51,8 @@ class Settings(NamedTuple):
         return self.rollouts or (usual if self.seconds is None else MAX_ROLLOUTS)
 
 
-_USUAL_BUDGETS = {"parade": Budget(15_000, 500_000), "tower": Budget(400, 400)}
-
-
 def usual_budget(game: Game) -> Budget:
-    return _USUAL_BUDGETS[game._spec.family]
+    return Budget(game.spec.defaults.rollouts_at_one_seat, game.spec.defaults.hands_at_one_seat)
 
 
 class Searcher(Pickled, Agent):

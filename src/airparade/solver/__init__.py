@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 from time import perf_counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from airparade._core import Game, State
-from airparade._objects.rng import Rng
+from airparade._core import Rng, State
 from airparade.errors import real_number
-from airparade.solver._parade import Solver
+from airparade.solver._solver import Solver
 from airparade.solver.reasons import why_not_perfect
 from airparade.solver.tower import solve_tower
+from airparade.storage.pickles import reduced
 
 _SEATS_FOR_A_WIDE_BEAM = 6
 _WIDE_BEAM = 4096
@@ -34,6 +34,9 @@ class Solution(_Fields):
 
     reason: str | None = None
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return *reduced("Solution", *self), vars(self)
+
 
 def solve(state: State, seconds: float = 1.0) -> Solution:
     """The best finish that is found in about `seconds`, for a team that sees every card."""
@@ -43,16 +46,11 @@ def solve(state: State, seconds: float = 1.0) -> Solution:
     start = state.clone()
     if start.done:
         return Solution(start.score, (), True, start.score)
-    return _SOLVERS[start.game._spec.family](start, deadline)
-
-
-def shows_optimum(game: Game) -> bool:
-    """Whether its deals differ so much in what they allow that a score needs that beside it."""
-    return game._spec.family == "tower"
+    return _SOLVERS[start.game.spec.family](start, deadline)
 
 
 def best_known(state: State) -> tuple[State, bool]:
-    """With `shows_optimum`: the best end that a fixed effort finds, and whether it is proven."""
+    """In Tower, the best end that a fixed effort finds, and whether it is proven."""
     width = _WIDE_BEAM if state.game.players <= _SEATS_FOR_A_WIDE_BEAM else _NARROW_BEAM
     end, bound = solve_tower(state, math.inf, width)
     return end, end.score == bound

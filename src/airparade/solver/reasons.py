@@ -98,7 +98,7 @@ def _no_room(state: State, needed: list[_Needed]) -> str | None:
 
 
 def _spoken(state: State, card: Card) -> str:
-    return str(state.game._notation.spoken(card))
+    return str(state.game.notation.spoken(card))
 
 
 def _listed(state: State, cards: list[Card]) -> str:

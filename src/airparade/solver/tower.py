@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from airparade.solver._beam import MAX_WIDTH, Beam
+from airparade.solver._solver import MAX_WIDTH, Beam
 
 if TYPE_CHECKING:
     from airparade._core import State
@@ -54,7 +54,7 @@ def _openings(state: State, may_restart: bool = True) -> Iterator[State]:
         yield state
         return
     turns = [state]
-    actions = state.game._notation.actions
+    actions = state.game.notation.actions
     while not (later := _after(turns[-1], "pass")).done:
         turns.append(later)
     moves = [(turn, action) for turn in turns for action in turn.legal_actions()]

@@ -9,18 +9,16 @@ from collections.abc import Callable
 
 import numpy as np
 
-from airparade._core import Game
-from airparade._objects.rng import Rng, game_seed
-from airparade._threads import MAX_THREADS, raise_if_stopped
-from airparade.atomic import check_writable
-from airparade.bots import bot
-from airparade.bots.learned._learned import Learned
+from airparade._core import MAX_THREADS, Game, Lineup, Rng, game_seed
+from airparade.belief._branch import fractions
+from airparade.bots.learned._brain import Learned
 from airparade.bots.learned.weights import UNIT, Rounded, Weights, table_of
-from airparade.deduction._branch import fractions
+from airparade.core.bot_names import bot
 from airparade.errors import MAX_SEED, InvalidOption, real_number, whole_number
 from airparade.evaluation import simulate
-from airparade.networks.archive import name_of
-from airparade.policy._lineup import Lineup
+from airparade.stopping import raise_if_stopped
+from airparade.storage.archive import name_of
+from airparade.storage.atomic import check_writable
 from airparade.termination import unwinding_on_termination
 from airparade.training._trainer import Trainer
 from airparade.training.trained import Point, Trained, Unfinished

@@ -6,15 +6,13 @@ from libc.math cimport copysignf, fabsf, logf, pow, sqrt
 from libc.stdint cimport uint16_t
 from libc.string cimport memcpy, memset
 
-from airparade._objects.args cimport checked_int, read_seed
-from airparade._objects.arrays cimport aligned_copy, aligned_rows, data_of
-from airparade._objects.ruleset cimport Ruleset
+from airparade._core cimport Game, aligned_copy, aligned_rows, checked_int, data_of, read_seed
 from airparade.bots.expert.weights cimport Weights
 from airparade.bots.learned.candidates cimport Candidates, find_candidates
 from airparade.bots.learned.features cimport Memory, Reading, add_view, observe, read_view
 from airparade.bots.learned.layout cimport rows_for
 from airparade.bots.learned.truth cimport add_deck_order, add_truth
-from airparade.engine.bits cimport u8, u64
+from airparade.engine.bits cimport u64, u8
 from airparade.engine.chances cimport drawn, legal_weight
 from airparade.engine.kernels.table cimport kernels_of
 from airparade.engine.layer_table cimport (
@@ -32,11 +30,11 @@ from airparade.native cimport (
 
 import numpy as np
 
-from airparade.bots._weighing import tuned_weights
+from airparade.bots.tuned import tuned_weights
 from airparade.engine.kernels import cpu
 
 cdef const Layers* layers = <const Layers*>PyCapsule_GetPointer(
-    cpu.layer_table(), "airparade.layers")
+    cpu.vectors.layer_table, "airparade.layers")
 cdef dict EXPERT = tuned_weights("airparade.bots.expert", "weights.json")
 
 cdef double LAMBDA = 0.7           # of the returns
@@ -269,13 +267,13 @@ cdef class Trainer:
     """`weights` and `moments` start as zeros, as [network, row, 64] and [2, network, row, 64]. A
     network's first rows are its later layers. It is for one thread, and starts its own."""
 
-    cdef Ruleset game
+    cdef Game game
     cdef Lesson lesson
     cdef object all_weights, all_moments
     cdef list owned        # what the workers point into
     cdef public u64 steps, games
 
-    def __cinit__(self, Ruleset game not None, threads):
+    def __cinit__(self, Game game not None, threads):
         cdef Lesson* lesson = &self.lesson
         cdef size_t thread
         cdef int role
@@ -297,7 +295,7 @@ cdef class Trainer:
         lesson.workers = <Worker*>self.allot(lesson.threads * sizeof(Worker))
         for thread in range(lesson.threads):
             lesson.workers[thread].steps = <Step*>self.allot(
-                game._spec.longest_game(game) * sizeof(Step))
+                game.spec.longest_game(game) * sizeof(Step))
             for role in range(NETWORKS):
                 lesson.workers[thread].gradients[role].values = <float*>self.allot(
                     lesson.rows * EMBEDDING * sizeof(float))

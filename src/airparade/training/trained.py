@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import io
 import os
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from airparade.atomic import atomic_write, save_figure
-from airparade.bots.learned._learned import Learned
+from airparade.bots.learned._brain import Learned
 from airparade.bots.learned.weights import Weights
 from airparade.errors import DamagedData, require
-from airparade.networks.archive import Source, name_of, read_arrays
+from airparade.storage.archive import Source, name_of, read_arrays
+from airparade.storage.atomic import atomic_write, save_figure
+from airparade.storage.pickles import reduced, reduced_tuple
 
 
 class Point(NamedTuple):
@@ -22,6 +24,9 @@ class Point(NamedTuple):
     seconds: float
     score: float
     stderr: float
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced_tuple(self)
 
 
 class Unfinished(NamedTuple):
@@ -68,12 +73,24 @@ class Trained:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write an .npz file for `learned`, or for `train` to start from."""
+        with atomic_write(path, binary=True) as file:
+            self._write(file)
+
+    def _write(self, file: IO[bytes]) -> None:
         more: dict[str, Any] = {"games": self.games, "seconds": self.seconds}
         more["curve"] = np.array(self.curve, np.float64).reshape(-1, len(Point._fields))
         if self._unfinished is not None:
             more |= {f"run_{name}": it for name, it in self._unfinished._asdict().items()}
-        with atomic_write(path, binary=True) as file:
-            self._weights.write(file, **more)
+        self._weights.write(file, **more)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        file = io.BytesIO()
+        self._write(file)
+        return reduced("Trained", file.getvalue())
+
+    @classmethod
+    def __restore__(cls, data: bytes) -> Trained:
+        return cls.load(io.BytesIO(data))
 
     @classmethod
     def load(cls, path: Source) -> Trained:

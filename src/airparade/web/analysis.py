@@ -8,11 +8,9 @@ from typing import Any
 
 import airparade as ap
 from airparade.games.drawing.scene import Data, move_of
-from airparade.policy.defaults import partner_bot
-from airparade.records.judging import BELIEF_FLOOR, Judge, MoveReview, bots_of, is_built_in
-from airparade.records.review import best_by_turn
+from airparade.reviewing.hindsight import best_by_turn
+from airparade.reviewing.verdicts import BELIEF_FLOOR, Judge, MoveReview, bots_of, is_built_in
 from airparade.search.estimate import Estimate
-from airparade.web.defaults import served_rollouts
 from airparade.web.failures import blaming_the_bot
 
 RECORDED = "recorded"
@@ -95,14 +93,16 @@ class Analysis:
         if view.done:
             return {"turn": turn, "cards": [], "moves": []}
         game = view.game
-        model = [partner_bot(game) if it is None else it for it in known]
+        model = [game.spec.defaults.partner_bot if it is None else it for it in known]
         reads_partners = all(it is not None for seat, it in enumerate(known) if seat != view.seat)
         if reads_partners:
-            belief = ap.Belief(view, model, floor=BELIEF_FLOOR, max_hands=served_rollouts(game))
+            belief = ap.Belief(
+                view, model, floor=BELIEF_FLOOR, max_hands=game.spec.defaults.served_rollouts
+            )
             marginals = belief.marginals()
         else:
             marginals = view.marginals()
-        rollouts = served_rollouts(game) // _SHARE_OF_A_SUGGESTION
+        rollouts = game.spec.defaults.served_rollouts // _SHARE_OF_A_SUGGESTION
         hands = _HANDS_FOR_A_ROLLOUT * rollouts
         search = ap.bot("search", blueprint=model, rollouts=rollouts, hands=hands)
         estimates = sorted(search.evaluate(view, ap.Rng(0)), key=lambda found: -found.score)
@@ -110,7 +110,7 @@ class Analysis:
         return {
             "turn": turn,
             "reads_partners": reads_partners,
-            "stand_in": partner_bot(game) if None in known else None,
+            "stand_in": game.spec.defaults.partner_bot if None in known else None,
             "cards": [_likeliest(game, chances) for chances in marginals.tolist()],
             "moves": [valued_move(view, it) | {"made": it.action in made} for it in estimates],
         }

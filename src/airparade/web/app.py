@@ -17,9 +17,9 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 import airparade as ap
-from airparade._threads import Stop, Stopped
 from airparade.games.drawing.scene import Data
-from airparade.records._fields import field
+from airparade.records._reading import field
+from airparade.stopping import Stop, Stopped
 from airparade.web import replays
 from airparade.web.analysis import Analysis
 from airparade.web.failures import blaming_the_bot

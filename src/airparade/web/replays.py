@@ -6,12 +6,12 @@ import io
 from typing import Any, NamedTuple
 
 import airparade as ap
-from airparade._threads import raise_if_stopped
 from airparade.games.drawing.scene import Data, overlays_of, scene_of, told
 from airparade.records.files import numbered_records
+from airparade.seating import BOT_NAMES, optimum_of
+from airparade.stopping import raise_if_stopped
 from airparade.web.analysis import Analysis
 from airparade.web.failures import BotFailed, blaming_the_bot
-from airparade.web.seating import BOT_NAMES, optimum_of
 
 MAX_TURNS_SHOWN = 5_000
 _MOST_COMPLAINTS = 5
@@ -52,7 +52,7 @@ def watched(game: ap.Game, names: list[str], policies: list[Any], seed: int) -> 
     failure = None
     try:
         with blaming_the_bot():
-            games = lineup._playouts(ap.States.of([state]), seed, keep_history=True)
+            games = lineup.playouts(ap.States.of([state]), seed, keep_history=True)
             while not state.done:
                 games.play(1)
                 state = games.states()[0]

@@ -11,11 +11,9 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import airparade as ap
 from airparade.errors import whole_number
 from airparade.games.drawing.scene import Data, move_of, overlays_of, scene_of
-from airparade.policy.defaults import partner_bot
-from airparade.records._fields import field
+from airparade.records._reading import field
+from airparade.seating import Seating
 from airparade.web.analysis import valued_move
-from airparade.web.defaults import person_seat, served_rollouts
-from airparade.web.seating import Seating
 
 MAX_KEPT = 200
 Item = TypeVar("Item")
@@ -57,7 +55,9 @@ class Choices(NamedTuple):
         if variant := field(form, "variant", str, "").strip():
             options["variant"] = variant
         game = ap.load(field(form, "preset", str, "air-parade"), **options)
-        bots = field(form, "bots", list, []) or [partner_bot(game)] * (game.players - people)
+        bots = field(form, "bots", list, []) or [game.spec.defaults.partner_bot] * (
+            game.players - people
+        )
         offered = [*ap.BOTS, *own_bots]
         if not all(bot in offered for bot in bots):
             raise ap.InvalidOption(f"choose bots from {', '.join(offered)}")
@@ -71,7 +71,12 @@ class Room:
 
     def __init__(self, choices: Data, own_bots: Mapping[str, Any]) -> None:
         game, self.bots, self.policies, seed = Choices.read(choices, own_bots, people=1)
-        self.seating = Seating(game, self.policies, seed, person_seat(game))
+        self.seating = Seating(
+            game,
+            self.policies,
+            seed,
+            game.players // 2 if game.spec.defaults.person_in_middle else 0,
+        )
         self.thinking = asyncio.Lock()  # one search at a time for each game
 
     def scene(self) -> Data:
@@ -103,13 +108,13 @@ class Room:
 
     def suggest(self, view: ap.View, rollouts: int | None) -> list[Data]:
         """Every legal move with its expected score, the suggested one first."""
-        usual = partner_bot(view.game)
+        usual = view.game.spec.defaults.partner_bot
         blueprint = [usual if bot in ("search", "ismcts") else bot for bot in self.policies]
         blueprint.insert(
             self.seating.seat, self.bots[0] if set(self.bots) in ({"hat"}, {"expert"}) else usual
         )
         if rollouts is not None:
-            whole_number("rollouts", rollouts, 1, served_rollouts(view.game))
+            whole_number("rollouts", rollouts, 1, view.game.spec.defaults.served_rollouts)
         search = ap.bot("search", blueprint=blueprint, rollouts=rollouts)
         estimates = search.evaluate(view, ap.Rng(view.key()))
         return [valued_move(view, found) for found in estimates]

@@ -1,7 +1,6 @@
 """`expert`. Its conventions, its view of the table and its choice are in the files beside this."""
 
-from airparade._objects.view cimport View
-from airparade.bots._weighing cimport WeighingBot
+from airparade._core cimport View, WeighingBot
 from airparade.bots.common cimport Board, surely_in
 from airparade.bots.expert.conventions cimport (
     Agreed, chop_of, coming_cards, may_raise_alarm, observe, slots_in,
@@ -15,7 +14,7 @@ from airparade.native cimport (
     DISCARD, PLAY, CompiledPolicy, Parade, action_kind, action_slot, action_towards,
 )
 
-from airparade.bots._weighing import tuned_weights
+from airparade.bots.tuned import tuned_weights
 
 cdef dict TUNED = tuned_weights(__package__, "weights.json")
 

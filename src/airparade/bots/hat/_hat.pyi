@@ -1,3 +1,3 @@
-from airparade.policy._bot import Bot
+from airparade._core import Bot
 
 class Hat(Bot): ...

@@ -7,7 +7,7 @@ were tuned in self-play on seeds below 1,000.
 
 from libc.string cimport memcpy
 
-from airparade._objects.ruleset cimport Ruleset
+from airparade._core cimport Bot, Game
 from airparade.bots.common cimport Notes, boom_is_free, drop_note, may_discard
 from airparade.bots.hat.knowledge cimport (
     Common, Pool, card_at, chance, eliminate, is_single, knows_one_of, take, useless_slots, weight,
@@ -21,14 +21,12 @@ from airparade.engine.games cimport view_before
 from airparade.engine.parade.cards cimport EVERY_SUIT, discard_action, play_action
 from airparade.engine.parade.moves cimport matching_slots
 from airparade.engine.parade.position cimport Parade, deck_size
-from airparade.engine.policy cimport CompiledPolicy
 from airparade.engine.rng cimport Random
 from airparade.engine.rules cimport (
     DISCARD, HINT_SUIT, MAX_SLOTS, NOBODY, PARADE, Action, Move, Rules,
 )
 from airparade.engine.sets cimport ActionMask, IdentitySet, SlotBytes, SlotSet
-from airparade.policy._bot cimport Bot
-
+from airparade.engine.team cimport CompiledPolicy
 
 assert memo_has_room()
 
@@ -313,11 +311,11 @@ cdef class Hat(Bot):
             "hat", PARADE, CompiledPolicy(decide, observe, NULL, NULL, sizeof(Notes), False))
         self.plain_only = True
 
-    def plays(self, Ruleset game not None):
+    def plays(self, Game game not None):
         """Whether this bot plays that game."""
         return not game.rules.nonstandard
 
     def at_seat(self, seat):
         """In Tower its code is another one, which is written in Python."""
         from airparade.bots.hat.spelling import Speller
-        return self if (<Ruleset?>seat.game).rules.kind == PARADE else Speller()
+        return self if (<Game?>seat.game).rules.kind == PARADE else Speller()

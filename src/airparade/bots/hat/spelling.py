@@ -12,15 +12,14 @@ import itertools
 import math
 from typing import TYPE_CHECKING, NamedTuple
 
+from airparade._core import check_turn
+from airparade.core.bot_names import bot
 from airparade.errors import AirParadeError
-from airparade.policy._bot import check_turn
-from airparade.policy.names import bot
 from airparade.solver import best_known
+from airparade.storage.pickles import Pickled
 
 if TYPE_CHECKING:
-    from airparade._core import Game
-    from airparade._objects.rng import Rng
-    from airparade._objects.view import View
+    from airparade._core import Game, Rng, View
 
 PASS = 0
 REJECT = 8
@@ -121,7 +120,7 @@ def _plan(game: Game, spelled: tuple[int, ...]) -> tuple[int, ...]:
     return tuple(best_known(state)[0].actions)
 
 
-class Speller:
+class Speller(Pickled):
     """Beside partners who do not keep to this, or with too few rejections, it plays as `trader`."""
 
     name = "hat"

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from airparade._core import load
 from airparade.errors import DamagedData
-from airparade.networks.archive import (
+from airparade.storage.archive import (
     Arrays,
     Source,
     check_format,

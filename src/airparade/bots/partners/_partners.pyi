@@ -1,6 +1,6 @@
 from typing_extensions import disjoint_base
 
-from airparade.policy._bot import Bot
+from airparade._core import Bot
 
 @disjoint_base
 class Partner(Bot): ...

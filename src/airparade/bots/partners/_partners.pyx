@@ -1,5 +1,6 @@
 """The standard partners. The first of a partner's rules that applies gives its move."""
 
+from airparade._core cimport Bot
 from airparade.bots.partners.rules cimport (
     Options, Rule, Scene, discard_oldest, discard_probably_useless, discard_randomly,
     discard_surely_useless, look_around, osawa_discard, play_a_last_chance, play_if_certain,
@@ -10,7 +11,6 @@ from airparade.engine.rules cimport PARADE
 from airparade.native cimport (
     ActionMask, CompiledPolicy, Parade, Random, Rules, legal_mask, pop_lowest, rng_below, rng_pick,
 )
-from airparade.policy._bot cimport Bot
 
 
 cdef Options options_at(const Rules* rules, const void* view, const Rule* in_order) noexcept nogil:

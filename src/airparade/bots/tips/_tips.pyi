@@ -1,7 +1,6 @@
 from typing_extensions import disjoint_base
 
-from airparade._objects.view import View
-from airparade.bots._weighing import WeighingBot
+from airparade._core import View, WeighingBot
 
 @disjoint_base
 class Tips(WeighingBot):

@@ -1,8 +1,6 @@
 """`tips` and `companion`, with their reasons. docs/bots.md lists their habits."""
 
-from airparade._objects.args cimport checked_int
-from airparade._objects.view cimport View
-from airparade.bots._weighing cimport WeighingBot
+from airparade._core cimport View, WeighingBot, checked_int
 from airparade.bots.common cimport Choice, Notes, read_board, surely_in
 from airparade.bots.tips.conventions cimport NO_FOCUS, focus_for
 from airparade.bots.tips.scene cimport HandBelief, Scene, belief, read_hand
@@ -17,7 +15,7 @@ from airparade.native cimport (
     seat_after, slots_named, slots_touched,
 )
 
-from airparade.bots._weighing import tuned_weights
+from airparade.bots.tuned import tuned_weights
 from airparade.errors import InvalidOption
 
 cdef dict TIPS = tuned_weights(__package__, "tips.json")

@@ -219,5 +219,5 @@ cdef inline void observe(const Rules* rules, void* room, const Steps* steps,
         memcpy(out, rows, count * length)
 
 
-cdef inline BatchKernels batch_table() noexcept nogil:
+cdef inline BatchKernels batch_kernels() noexcept nogil:
     return BatchKernels(LANES, sizeof(Block), replay, check, step, observe, draw)

@@ -14,6 +14,8 @@ _FAST += ["--param=inline-unit-growth=500", "--param=large-function-growth=1000"
 # Generic tuning clears small structs with `rep stos`, which is a quarter of a clone's cost.
 _V2 = ["-msse4.2", "-mpopcnt", "-mtune=znver2"]
 _V3 = [*_V2, "-mavx2", "-mbmi", "-mbmi2", "-mfma"]
+# For a build that this machine will not choose. It compiles in an eighth of the time.
+SPARE = ["-O1", "--param=max-inline-insns-single=70", "--param=max-completely-peeled-insns=200"]
 _INSTRUCTIONS = {"baseline": _V2, "v3": _V3, "v4": [*_V3, "-mavx512f", "-mavx512bw"]}
 
 
@@ -27,7 +29,7 @@ def kernels_built() -> list[str]:
     return list(_INSTRUCTIONS) if "x86_64" in architectures() else ["baseline"]
 
 
-def flags(kernels: str | None, hot: bool) -> list[str]:
+def flags(kernels: str | None, hot: bool = False) -> list[str]:
     """For one build of the kernels; without one, for any processor at all."""
     targets = set(architectures())
     instructions = []

@@ -17,23 +17,16 @@ _OLDEST = {"x86_64": "SSE4.2", "aarch64": "NEON", "arm64": "NEON"}.get(
 )
 INSTRUCTIONS = {"baseline": _OLDEST, "v3": "AVX2", "v4": "AVX-512"}
 AVAILABLE = tuple(
-    name for name in suited if suited[name] and importlib.util.find_spec(f"{__package__}._{name}")
+    name
+    for name in suited
+    if suited[name] and importlib.util.find_spec(f"{__package__}._rules_{name}")
 )
 KERNELS = os.environ.get("AIRPARADE_KERNELS") or AVAILABLE[-1]
 if KERNELS not in AVAILABLE:
     from airparade.errors import InvalidOption, unknown  # it needs NumPy, and so the check above
 
     raise InvalidOption(unknown("AIRPARADE_KERNELS for this processor", KERNELS, AVAILABLE))
-_build = importlib.import_module(f"airparade.engine.kernels._{KERNELS}")
+_build = importlib.import_module(f"{__package__}._rules_{KERNELS}")
 LANES = 0 if os.environ.get("AIRPARADE_LANES") == "0" else _build.lanes
 tables = _build.tables if LANES else _build.scalar_tables
-
-
-def layer_table() -> object:
-    """The capsule of the networks' layers, in the same build."""
-    return importlib.import_module(f"airparade.engine.kernels._layers_{KERNELS}").table
-
-
-def batch_table() -> object:
-    """The capsule of a trainer's step, in the same build."""
-    return importlib.import_module(f"airparade.engine.kernels._batch_{KERNELS}").table
+vectors = importlib.import_module(f"{__package__}._vectors_{KERNELS}")

@@ -13,7 +13,7 @@ cimport airparade.engine.kernels.rows as rows
 cimport airparade.engine.policy as policy
 from airparade.engine.bits cimport u8, u64
 from airparade.engine.kernels.table cimport Kernels, Run, Steps
-from airparade.engine.policy cimport Team
+from airparade.engine.team cimport Team
 from airparade.engine.rng cimport Random, rng_below, rng_new, rng_next, rng_pick
 from airparade.engine.rules cimport Move, Rules
 from airparade.engine.sets cimport ActionMask, IdentitySet
@@ -241,8 +241,8 @@ cdef inline void mask_rows(const Rules* rules, const void* positions, size_t cou
 
 
 cdef inline int64_t check_rows(const Rules* rules, const void* positions, const int64_t* given,
-                               size_t count, u8* actions) noexcept nogil:
-    return rows.check_rows(rules, <const Game*>positions, given, count, actions)
+                               const u8* where, size_t count, u8* actions) noexcept nogil:
+    return rows.check_rows(rules, <const Game*>positions, given, where, count, actions)
 
 
 cdef inline void apply_rows(const Rules* rules, void* positions, const u8* actions,

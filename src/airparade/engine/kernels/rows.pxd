@@ -38,11 +38,11 @@ cdef inline void mask_rows(const Rules* rules, const Position* games, size_t cou
 
 
 cdef inline int64_t check_rows(const Rules* rules, const Position* games, const int64_t* given,
-                               size_t count, u8* actions) noexcept nogil:
-    """Copy the actions, with none for a finished game. The first illegal row, or -1."""
+                               const u8* where, size_t count, u8* actions) noexcept nogil:
+    """Copy the actions, with none for a game that is over or left out. The first illegal, or -1."""
     cdef size_t row
     for row in range(count):
-        if games[row].turn.end:
+        if games[row].turn.end or (where and not where[row]):
             actions[row] = NO_ACTION
         elif <u64>given[row] < MAX_ACTIONS and has(legal_mask(rules, &games[row]), given[row]):
             actions[row] = given[row]

@@ -5,11 +5,11 @@
 from libc.stdint cimport int32_t, int64_t
 
 from airparade.engine.abi cimport ap_functions
-from airparade.engine.bits cimport u8, u32, u64
-from airparade.engine.policy cimport Team
+from airparade.engine.bits cimport u32, u64, u8
 from airparade.engine.rng cimport Random
 from airparade.engine.rules cimport MAX_SEATS, Move, Rules
 from airparade.engine.sets cimport ActionMask, IdentitySet
+from airparade.engine.team cimport Team
 
 
 # Games `first`, `first + stride` and so on of a simulation, and where their results go.
@@ -67,7 +67,8 @@ cdef struct Kernels:
     void (*observe_rows)(const Rules*, const void*, const int32_t*, const u8*, size_t,
                          u8*) noexcept nogil
     void (*mask_rows)(const Rules*, const void*, size_t, u8*) noexcept nogil
-    int64_t (*check_rows)(const Rules*, const void*, const int64_t*, size_t, u8*) noexcept nogil
+    int64_t (*check_rows)(const Rules*, const void*, const int64_t*, const u8*, size_t,
+                          u8*) noexcept nogil
     void (*apply_rows)(const Rules*, void*, const u8*, size_t) noexcept nogil
     void (*hand_rows)(const Rules*, const void*, size_t, u8*) noexcept nogil
     int (*resample_rows)(const Rules*, const void*, const u8*, size_t, Random*,

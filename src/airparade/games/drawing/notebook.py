@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 from airparade.games.drawing.scene import Data, scene_of
 
 if TYPE_CHECKING:
-    from airparade._core import State
-    from airparade._objects.view import View
+    from airparade._core import State, View
 
 
 @functools.cache

@@ -10,8 +10,7 @@ from airparade.errors import TooComplex
 from airparade.games.history import Move, seat_name
 
 if TYPE_CHECKING:
-    from airparade._core import Game, State
-    from airparade._objects.view import View
+    from airparade._core import Game, State, View
     from airparade.games.cards import Card
 
 Data = dict[str, Any]
@@ -22,8 +21,8 @@ def scene_of(table: State | View, names: Sequence[str] | None = None) -> Data:
     game = table.game
     return {
         "preset": game.name,
-        "title": game._spec.title(game),
-        "drawing": game._spec.family,
+        "title": game.spec.title(game),
+        "drawing": game.spec.family,
         "turn": table.turn,
         "player": table.player,
         "seat": table.seat,
@@ -45,7 +44,7 @@ def scene_of(table: State | View, names: Sequence[str] | None = None) -> Data:
             }
             for move in table.history
         ],
-        **game._spec.draw(table),
+        **game.spec.draw(table),
     }
 
 
@@ -54,7 +53,7 @@ def told(game: Game, move: Move, names: Sequence[str] | None) -> str:
     words: dict[str, Any] = {
         "slot": None if move.slot is None else move.slot + 1,
         "touched": [slot + 1 for slot in move.touched],
-        "card": move.card and game._notation.spoken(move.card),
+        "card": move.card and game.notation.spoken(move.card),
     }
     return move._replace(**words).tell(names, "card")
 
@@ -82,18 +81,18 @@ def overlays_of(view: View) -> Data:
     return {
         "cards": [_hand_overlays(view, seat, len(hand)) for seat, hand in seats],
         "deck": view.deck_overlay(),
-        "playable": view.game._spec.chances_to_play(view),
+        "playable": view.game.spec.chances_to_play(view),
     }
 
 
 def move_of(view: View, action: int) -> Data:
     """One of the viewer's actions, spelt out."""
     game = view.game
-    info = game._notation.actions[action]
+    info = game.notation.actions[action]
     return {
         "action": action,
         "kind": info.kind,
         "slot": info.slot,
-        "target": game._notation.target(view.player, info),
+        "target": game.notation.target(view.player, info),
         "about": info.about,
     }

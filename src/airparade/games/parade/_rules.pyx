@@ -2,6 +2,7 @@
 
 from libc.string cimport memset
 
+from airparade.engine.abi cimport ap_position, ap_private_load
 from airparade.engine.bits cimport byte_at, low_bits, pop_lowest, popcount, u64
 from airparade.engine.parade.cards cimport RANKS, SUITS, count_actions, one_copy
 from airparade.engine.parade.moves cimport end_of_game
@@ -11,7 +12,6 @@ from airparade.engine.parade.view cimport unseen
 from airparade.engine.rng cimport bring_forward, dealer
 from airparade.engine.rules cimport HINT_SUIT, MAX_ACTIONS, NOBODY, PARADE, Rules
 from airparade.engine.sets cimport CardSet
-from airparade.native cimport load_state
 
 from airparade.errors import MAX_SEED, InvalidOption, whole_number
 
@@ -83,8 +83,9 @@ def set_up(bytes rules not None, setup, seed):
 
 def knowledge_of(state):
     """The two bytes of each seat's slots, and the kind of hint that is barred, if one is."""
-    cdef Parade pos
-    load_state(state, &pos)
+    cdef ap_position room
+    cdef const Parade* pos = <const Parade*>&room
+    ap_private_load(state, "airparade.State", &room)
     return [
         [(byte_at(pos.hands[seat].known[SUITS], slot), byte_at(pos.hands[seat].known[RANKS], slot))
          for slot in range(len(hand))] for seat, hand in enumerate(state.masks)

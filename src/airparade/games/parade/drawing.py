@@ -8,18 +8,17 @@ from airparade.games.parade.looks import looks_of
 from airparade.games.spec import Data
 
 if TYPE_CHECKING:
-    from airparade._core import State
-    from airparade._objects.view import View
+    from airparade._core import State, View
 
 
 def draw(table: State | View) -> Data:
     game = table.game
     options = table.game.options
-    deck = table.game._notation.deck
+    deck = table.game.notation.deck
     hints = deck.suit_hints | deck.rank_hints
 
     def slot(card: str | None, mask: int) -> Data:
-        suits, ranks = game._notation.known(mask)
+        suits, ranks = game.notation.known(mask)
         return {"card": card, "suits": suits, "ranks": ranks}
 
     return {
@@ -35,7 +34,7 @@ def draw(table: State | View) -> Data:
         "half_hints": deck.half_hints,
         "alternating": deck.alternating,
         "inverted": list(deck.inverted),
-        "tops": game._notation.tops(table.piles),
+        "tops": game.notation.tops(table.piles),
         "playable": game.cards_in(table.playable),
         "ranks": options["ranks"],
         "piles": table.piles,

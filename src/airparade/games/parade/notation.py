@@ -19,8 +19,7 @@ from airparade.games.parade.deck import deck_of
 from airparade.games.parade.variant import SUIT_NAMES
 
 if TYPE_CHECKING:
-    from airparade._core import State
-    from airparade._objects.base import PositionBase
+    from airparade._core import PositionBase, State
 
 RANK_WORDS = ("one", "two", "three", "four", "five")
 _CYCLED = 4  # as in engine/rules.pxd

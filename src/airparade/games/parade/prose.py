@@ -8,21 +8,20 @@ from typing import TYPE_CHECKING
 from airparade.games.words import listed, percent
 
 if TYPE_CHECKING:
-    from airparade._core import Game
-    from airparade._objects.view import View
+    from airparade._core import Game, View
 
 
 def rules(game: Game) -> Iterator[str]:
     """A paragraph at a time."""
     yield (
-        f"You are one of {game.players} players in {game._spec.title(game)}, a cooperative card "
+        f"You are one of {game.players} players in {game.spec.title(game)}, a cooperative card "
         f"game. Each player holds {game.hand_size} cards, and sees every hand but their own. "
         "Together you build one pile for each suit, in order. The score is the number of cards on "
         f"the piles, and {game.max_score} is perfect."
     )
     yield "\n".join(_suits(game))
     yield "\n".join(_moves(game))
-    if game._notation.deck.title:
+    if game.notation.deck.title:
         yield "\n".join(_touches(game))
     if special := " ".join(_special_rules(game)):
         yield special
@@ -34,7 +33,7 @@ def _suits(game: Game) -> Iterator[str]:
         "A card is written as its suit's letter and its rank. These are the suits with all their "
         "cards. A pile takes one card of each rank, in this order:"
     )
-    for letter, name in game._notation.deck.suit_names.items():
+    for letter, name in game.notation.deck.suit_names.items():
         cards = [card for card in game.cards if card.suit == letter]
         copies = [card for card in cards for _ in range(game.copies[card.identity])]
         yield f"- {name}: {' '.join(copies)}"
@@ -42,7 +41,7 @@ def _suits(game: Game) -> Iterator[str]:
 
 def _moves(game: Game) -> Iterator[str]:
     options = game.options
-    deck = game._notation.deck
+    deck = game.notation.deck
     token = "half a hint token" if deck.half_hints else "a hint token"
     yield (
         f"The team starts with {options['hints']} hint tokens, and can hold no more. It also has "
@@ -75,14 +74,14 @@ def _moves(game: Game) -> Iterator[str]:
 
 
 def _touches(game: Game) -> Iterator[str]:
-    deck = game._notation.deck
+    deck = game.notation.deck
     yield f"This is the variant {deck.title}. These are the cards that each hint touches:"
     for hint, cards in (deck.suit_hints | deck.rank_hints).items():
         yield f"- {hint}: {' '.join(game.cards_in(cards)) or 'none, but it may always be given'}"
 
 
 def _special_rules(game: Game) -> Iterator[str]:
-    deck = game._notation.deck
+    deck = game.notation.deck
     if deck.inverted:
         suits = listed(deck.suit_names[letter] for letter in deck.inverted)
         yield (
@@ -125,8 +124,8 @@ def table(view: View, deductions: bool) -> Iterator[str]:
     )
     if view.turns_left is not None:
         yield f"Turns left in the last round: {view.turns_left}."
-    names = game._notation.deck.suit_names.values()
-    tops = zip(names, game._notation.tops(view.piles), view.piles, strict=True)
+    names = game.notation.deck.suit_names.values()
+    tops = zip(names, game.notation.tops(view.piles), view.piles, strict=True)
     piles = [f"{name} {f'at {top}' if height else 'empty'}" for name, top, height in tops]
     yield f"Piles: {', '.join(piles)}."
     yield f"Discards: {' '.join(view.discards) or 'none'}."
@@ -152,10 +151,10 @@ def _hinted(game: Game, mask: int) -> str:
     count = len(game.cards_in(mask))
     if count == len(game.cards):
         return "Hints say nothing of it."
-    letters, ranks = game._notation.known(mask)
+    letters, ranks = game.notation.known(mask)
     if count < len(letters) * len(ranks):
         return f"Hints allow {_cards(game, mask)}."
-    names = game._notation.deck.suit_names
+    names = game.notation.deck.suit_names
     suits = "any suit"
     if len(letters) < len(names):
         suits = listed((names[letter] for letter in letters), "or")

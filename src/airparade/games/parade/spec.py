@@ -11,11 +11,10 @@ from airparade.games.parade.deck import Deck, deck_of, variant_of
 from airparade.games.parade.drawing import draw
 from airparade.games.parade.notation import ParadeNotation
 from airparade.games.parade.variant import SUIT_NAMES, Variant
-from airparade.games.spec import MAX_TOKENS, Data, HiddenCard, Masks, Options, Spec
+from airparade.games.spec import MAX_TOKENS, Data, Defaults, HiddenCard, Masks, Options, Spec
 
 if TYPE_CHECKING:
-    from airparade._core import Game, State
-    from airparade._objects.view import View
+    from airparade._core import Game, State, View
     from airparade.games.cards import Card
     from airparade.games.hands import Hands
 
@@ -90,6 +89,18 @@ class ParadeSpec(Spec):
     notation = ParadeNotation
     name = "Air Parade"
     family = "parade"
+    defaults = Defaults(
+        usual_bot="tips",
+        partner_bot="companion",
+        belief_hands=400_000,
+        rollouts_at_every_seat=3000,
+        rollouts_at_one_seat=15_000,
+        hands_at_one_seat=500_000,
+        review_worlds=1000,
+        served_rollouts=20_000,
+        person_in_middle=False,
+        shows_optimum=False,
+    )
     first_is_free = True
     score_is_hidden = seats_score_apart = False
     newer_options = _NONSTANDARD_OPTIONS
@@ -129,6 +140,11 @@ class ParadeSpec(Spec):
 
     has_deck = True
 
+    def strong_bots(self, game: Game) -> list[str]:
+        if game.players > 2:
+            return ["hat", "tips"]
+        return ["learned", "hat" if game.options["empty_hints"] else "expert", "tips"]
+
     def format_version(self, game: Game) -> int:
         return 3 if "{" in game.options["variant"] else super().format_version(game)
 
@@ -139,7 +155,7 @@ class ParadeSpec(Spec):
 
     def title(self, game: Game) -> str:
         title = self.name if game.name == "air-parade" else "Hanabi"
-        return ": ".join(filter(None, [title, game._notation.deck.title]))
+        return ": ".join(filter(None, [title, game.notation.deck.title]))
 
     def longest_game(self, game: Game) -> int:
         return 3 * sum(game.copies) + int(game.options["hints"]) + game.players

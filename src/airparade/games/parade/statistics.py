@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from airparade.games.parade.deck import deck_of
 
 if TYPE_CHECKING:
-    from airparade._objects.base import PositionBase
+    from airparade._core import PositionBase
 
 
 def _needed(table: PositionBase) -> int:

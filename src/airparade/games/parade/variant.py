@@ -8,6 +8,7 @@ from typing import Any
 
 from airparade.comments import without_comments
 from airparade.errors import InvalidOption, quoted, unknown
+from airparade.storage.pickles import reduced
 
 USUAL_CARDS = "1112233445"
 MAX_CARDS = 60
@@ -137,7 +138,11 @@ class Variant:
         return hash(self._text)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return from_json, (self._text,)
+        return reduced("Variant", self._text)
+
+    @staticmethod
+    def __restore__(text: str) -> Variant:
+        return from_json(text)
 
     def __repr__(self) -> str:
         return f"<Variant {self._name!r}>"

@@ -16,13 +16,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from airparade._threads import raise_if_stopped
 from airparade.errors import NoHandFits, TooComplex
 from airparade.games.hands import Hands
 from airparade.games.spec import Masks
+from airparade.stopping import raise_if_stopped
 
 if TYPE_CHECKING:
-    from airparade._objects.view import View
+    from airparade._core import View
 
 MAX_STEPS = 1_000_000
 # A polynomial is one integer with this many bits to a coefficient, so Python multiplies it in C.

@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING
 from airparade.games.spec import Data
 
 if TYPE_CHECKING:
-    from airparade._core import State
-    from airparade._objects.view import View
+    from airparade._core import State, View
 
 
 def draw(table: State | View) -> Data:
     game = table.game
-    notation = table.game._notation
+    notation = table.game.notation
     beside = [[notation.neighbour(seat, side) for side in (0, 1)] for seat in range(game.players)]
     hands = []
     for seat, hand in enumerate(zip(table.visible_hands, table.masks, strict=True)):

@@ -11,8 +11,7 @@ from airparade.errors import IllegalAction, InvalidPosition
 from airparade.games.notation import ActionInfo, EngineAction, Notation, read_fields, seat_labels
 
 if TYPE_CHECKING:
-    from airparade._core import State
-    from airparade._objects.base import PositionBase
+    from airparade._core import PositionBase, State
 
 SIDES = ("left", "right")
 _SYNONYMS = {"clue": "hint", "tell": "hint", "-1": "left", "+1": "right"}

@@ -11,8 +11,7 @@ from airparade.games.tower.notation import SIDES
 from airparade.games.words import listed, percent
 
 if TYPE_CHECKING:
-    from airparade._core import Game
-    from airparade._objects.view import View
+    from airparade._core import Game, View
 
 
 def rules(game: Game) -> Iterator[str]:
@@ -56,7 +55,7 @@ def _moves(game: Game) -> Iterator[str]:
 
 def table(view: View, deductions: bool) -> Iterator[str]:
     """A line at a time."""
-    notation = view.game._notation
+    notation = view.game.notation
     for side, name in enumerate(SIDES):
         if (neighbour := notation.neighbour(view.seat, side)) is not None:
             yield f"Seat {neighbour} is on your {name}."

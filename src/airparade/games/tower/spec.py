@@ -5,14 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from airparade.games.spec import MAX_TOKENS, Data, HiddenCard, Masks, Options, Played, Spec
+from airparade.games.spec import (
+    MAX_TOKENS,
+    Data,
+    Defaults,
+    HiddenCard,
+    Masks,
+    Options,
+    Played,
+    Spec,
+)
 from airparade.games.tower import _rules, prose
 from airparade.games.tower.drawing import draw
 from airparade.games.tower.notation import TowerNotation
 
 if TYPE_CHECKING:
-    from airparade._core import Game, State
-    from airparade._objects.view import View
+    from airparade._core import Game, State, View
     from airparade.games.cards import Card
     from airparade.games.hands import Hands
     from airparade.games.tower.deals import Deals
@@ -37,6 +45,18 @@ class TowerSpec(Spec):
     notation = TowerNotation
     name = "Tower"
     family = "tower"
+    defaults = Defaults(
+        usual_bot="trader",
+        partner_bot="trader",
+        belief_hands=20_000,
+        rollouts_at_every_seat=1500,
+        rollouts_at_one_seat=400,
+        hands_at_one_seat=400,
+        review_worlds=100,
+        served_rollouts=500,
+        person_in_middle=True,
+        shows_optimum=True,
+    )
     first_is_free = False
     newer_options = ("rejections",)
     score_is_hidden = seats_score_apart = True

@@ -1,1 +1,0 @@
-"""The compiled classes behind Game, State, View and Batch, and their helpers."""

@@ -1,8 +1,0 @@
-cimport cython
-
-from airparade.engine.rng cimport Random
-
-
-@cython.final
-cdef class Rng:
-    cdef Random stream

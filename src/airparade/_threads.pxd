@@ -1,2 +1,0 @@
-cdef int check_stop() except -1
-cdef int poll_stop() except -1 nogil

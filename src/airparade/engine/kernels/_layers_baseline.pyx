@@ -1,9 +1,0 @@
-"""The layers of networks, compiled for x86-64-v2, or for whatever else the machine is."""
-
-from cpython.pycapsule cimport PyCapsule_New
-
-from airparade.engine.kernels.layer_entries cimport layer_table
-from airparade.engine.layer_table cimport Layers
-
-cdef Layers layers = layer_table()
-table = PyCapsule_New(&layers, "airparade.layers", NULL)

@@ -1,3 +1,0 @@
-lanes: int
-tables: object
-scalar_tables: object

@@ -1,0 +1,39 @@
+import os
+from collections.abc import Sequence
+from typing import Any, final
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from airparade._core import Bot
+from airparade.networks.weights import Layer
+from airparade.storage.archive import Source
+
+@final
+class Network(Bot):
+    def __init__(
+        self,
+        layers: Sequence[tuple[ArrayLike, ArrayLike]],
+        activation: str = "relu",
+        greedy: bool = False,
+    ) -> None: ...
+    @property
+    def layers(self) -> tuple[Layer, ...]: ...
+    @property
+    def activation(self) -> str: ...
+    @property
+    def inputs(self) -> int: ...
+    @property
+    def outputs(self) -> int: ...
+    @property
+    def greedy(self) -> bool: ...
+    @staticmethod
+    def from_torch(sequential: Any, greedy: bool = False) -> Network: ...
+    @staticmethod
+    def load(path: Source, greedy: bool | None = None) -> Network: ...
+    def save(self, path: str | os.PathLike[str]) -> None: ...
+    def logits(
+        self, obs: ArrayLike, out: NDArray[np.float32] | None = None
+    ) -> NDArray[np.float32]: ...
+    def __copy__(self) -> Network: ...
+    def __deepcopy__(self, memo: object) -> Network: ...

@@ -1,1 +1,0 @@
-# Lets Cython find the policies' .pxd files.

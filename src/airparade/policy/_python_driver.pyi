@@ -1,6 +1,0 @@
-from typing import final
-
-from airparade.policy._playouts import Driver
-
-@final
-class PythonDriver(Driver): ...

@@ -1,9 +1,0 @@
-from typing import Any
-
-from airparade._core import State
-from airparade.errors import IllegalAction
-
-class PlayedFromDeck(IllegalAction): ...
-
-def read_deck(cards: list[Any], identities: bytes) -> list[int]: ...
-def replay(state: State, entries: list[Any], rank_values: bytes) -> bool: ...

@@ -1,0 +1,27 @@
+"""The compiled parts of the solvers."""
+
+cimport cython
+from libc.stdlib cimport calloc, free, qsort
+from libc.string cimport memcpy, memset
+
+from airparade._core cimport check_stop
+from airparade.engine.bits cimport bit, has, popcount, scramble, u32, u64, u8
+from airparade.engine.parade.position cimport Parade, pile, settle_deck
+from airparade.engine.parade.view cimport needed_cards
+from airparade.engine.rules cimport MAX_CARDS, MAX_CODES, MAX_SUITS, MAX_TYPES, Rules
+from airparade.engine.sets cimport CardSet
+from airparade.engine.tower.moves cimport swap_cards
+from airparade.engine.tower.position cimport Tower, score
+from airparade.engine.tower.reach cimport FAR, Whereabouts, distance, find_whereabouts, moved
+from airparade.native cimport load_state, rules_of
+from airparade.solver.descent cimport (
+    EVERY_MOVE, GAVE_UP, REACHED, REFUTED, RELAXED, SENSIBLE, Descent, descend, pool_falls_short,
+)
+from airparade.solver.goal cimport ANY_SEAT, complete_goal, find_schedule, within_reach
+from airparade.solver.head_start cimport from_head_start
+from airparade.solver.pool cimport POOLS_KEPT
+
+from time import perf_counter
+
+include "parade.pxi"
+include "beam.pxi"

@@ -1,0 +1,1 @@
+"""How things are stored: atomic files, archives of arrays, bytes, and pickles."""

@@ -1,0 +1,29 @@
+"""Python work on several threads. Native work has `run_shares`, in airparade_threads.h."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from typing import TypeVar
+
+from airparade.stopping import Stop
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+
+def map_on_threads(
+    function: Callable[[_Item], _Result], items: Iterable[_Item], threads: int
+) -> list[_Result]:
+    """`[function(item) for item in items]`. The first exception stops the rest, and is raised."""
+    listed = list(items)
+    if min(threads, len(listed)) <= 1:
+        return [function(item) for item in listed]
+    stop = Stop()
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            futures = [pool.submit(stop.run, function, item) for item in listed]
+            for future in as_completed(futures):
+                future.result()
+        except BaseException:
+            stop.request()
+            raise
+    return [future.result() for future in futures]
