@@ -11,13 +11,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-import airparade as ap
-
 ROOT = Path(__file__).resolve().parents[1]
 MOVES, TOWER = "parade/moves.pxd", "tower/moves.pxd"
 TABLES, VARIANTS = "parade/tables.pxd", "parade/variants.pxd"
 LANES, VIEW = "parade/lanes.pxd", "parade/view.pxd"
-BELIEF, RACE = "../deduction/candidates.py", "../search/_race.pyx"
+BELIEF, RACE = "../belief/candidates.py", "../search/race.pxi"
+INFERENCE, ROLLOUTS, BLOCK = "inference.pxd", "../search/rollouts.pxi", "parade/block.pxd"
 MUTANTS = [
     ("no change, which must pass", MOVES, "return PLAYING", "return PLAYING"),
     ("the last boom ends nothing", MOVES, "unlikely(pos.booms == 0)", "False"),
@@ -47,6 +46,28 @@ MUTANTS = [
     ("Tower's hints are free", TOWER, "pos.hints[seat] -= 1", "pass"),
     ("a misplay is free in lanes", LANES, "games.booms += played & ~scored", "pass"),
     ("no card scores in lanes", LANES, "games.score -= scored", "pass"),
+    ("a Batch's hints are free in lanes", BLOCK, "games.hints += playing & ~moved", "pass"),
+    (
+        "a Batch's lanes keep a card's hints",
+        BLOCK,
+        "    take_card(shape, known, moved, slot)\n",
+        "",
+    ),
+    ("a Batch's lanes allow every discard", BLOCK, "if not rules.discard_at_max_hints", "if False"),
+    (
+        "the native belief ignores moves",
+        INFERENCE,
+        "*= cached_chance(work, moment, particle.hand) + work.floor",
+        "*= 1",
+    ),
+    (
+        "the native belief keeps its bias",
+        INFERENCE,
+        "weight /= disfavour_of(",
+        "weight /= 1 + 0 * disfavour_of(",
+    ),
+    ("rollouts share one memory", ROLLOUTS, "memcpy(memory, start, team.memory_size)", "pass"),
+    ("rollouts stop at once", ROLLOUTS, "cdef int left = lap.depth", "cdef int left = 0"),
     ("a view shows its own cards", VIEW, "out.hands[seat].codes = 0", "pass"),
     ("a belief ignores moves", BELIEF, "*= np.maximum(chances, self.floor)", "*= 1"),
     ("a belief ignores its floor", BELIEF, "np.maximum(chances, self.floor)", "chances"),
@@ -55,50 +76,31 @@ MUTANTS = [
     ("a search ignores its margin", RACE, "self.handicaps[move] = handicap", "pass"),
     ("a search follows the worst move", RACE, "self.gap(move, best) >", "self.gap(move, best) <"),
 ]
-KERNELS, RULES = "airparade/engine/kernels/_baseline.pyx", "airparade/games/parade/_rules.pyx"
 RULE_TESTS = ("parade_rules", "tower_rules", "variants", "against_reference")
 TESTS = {
     LANES: ["tests/core/test_lanes.py"],
     VIEW: ["tests/deduction"],
     BELIEF: ["tests/deduction", "tests/policies/test_kinds.py"],
     RACE: ["tests/search"],
+    ROLLOUTS: ["tests/search"],
+    INFERENCE: ["tests/native/test_belief.py"],
+    BLOCK: ["tests/core/test_training_step.py", "tests/core/test_batch.py"],
 }
-BUILD = """
-import sys
-from Cython.Build import cythonize
-from setuptools import Extension, setup
-source = sys.argv[1]
-module = Extension(source.removesuffix(".pyx").replace("/", "."), [source],
-                   include_dirs=["airparade/include"], extra_compile_args=["-O1", "-g0"])
-setup(ext_modules=cythonize([module], force=True), packages=[], script_args=["build_ext", "-if"])
-"""
 
 
-def build_mutant(folder, file, right, wrong):
-    package = shutil.copytree(Path(ap.__file__).parent, Path(folder, "airparade"))
-    rule = package / "engine" / file
-    assert rule.read_text().count(right) == 1, right
-    rule.write_text(rule.read_text().replace(right, wrong))
-    if rule.suffix == ".py":
-        return
-    # The kernels only read the tables: another module fills them.
-    source = RULES if file == TABLES else KERNELS
-    shutil.copy(ROOT / "src" / source, Path(folder, source))
-    command = [sys.executable, "-c", BUILD, source]
-    subprocess.run(command, cwd=folder, check=True, capture_output=True)
-
-
-def first_failure(file, right, wrong):
-    """The test that notices the mutant, or None."""
-    with tempfile.TemporaryDirectory() as folder:
-        build_mutant(folder, file, right, wrong)
-        tests = TESTS.get(file, [f"tests/core/test_{name}.py" for name in RULE_TESTS])
-        env = {**os.environ, "PYTHONPATH": folder, "AIRPARADE_KERNELS": "baseline"}
-        env["HYPOTHESIS_PROFILE"] = "verdict"
-        command = [sys.executable, "-m", "pytest", "-xq", "-n0", "-m", "", *tests]
-        run = subprocess.run(
-            command, cwd=ROOT, env=env, capture_output=True, text=True, timeout=300
-        )
+def first_failure(tree, file, right, wrong):
+    """The test that notices the mutant, or None. The build redoes only what the change reaches."""
+    source = tree / "src/airparade/engine" / file
+    text = source.read_text()
+    assert text.count(right) == 1, right
+    source.write_text(text.replace(right, wrong))
+    env = {**os.environ, "PYTHONPATH": str(tree / "src"), "HYPOTHESIS_PROFILE": "verdict"}
+    build = [sys.executable, "setup.py", "build_ext", "--inplace"]
+    subprocess.run(build, cwd=tree, check=True, capture_output=True)
+    tests = TESTS.get(file, [f"tests/core/test_{name}.py" for name in RULE_TESTS])
+    command = [sys.executable, "-m", "pytest", "-xq", "-n0", "-m", "", *tests]
+    run = subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True, timeout=600)
+    source.write_text(text)
     failed = [line.split()[1] for line in run.stdout.splitlines() if line.startswith("FAILED")]
     if run.returncode and not failed:
         sys.exit(f"The tests did not run to a verdict:\n{run.stdout}{run.stderr}")
@@ -107,10 +109,12 @@ def first_failure(file, right, wrong):
 
 if __name__ == "__main__":
     unexpected = 0
-    for name, file, right, wrong in MUTANTS:
-        if sys.argv[1:] and not any(word in name for word in sys.argv[1:]):
-            continue
-        failure = first_failure(file, right, wrong)
-        print(f"{name}: {failure or 'the tests pass'}", flush=True)
-        unexpected += bool(failure) != (right != wrong)
+    with tempfile.TemporaryDirectory() as folder:
+        tree = shutil.copytree(ROOT, Path(folder, "tree"), ignore=shutil.ignore_patterns(".*"))
+        for name, file, right, wrong in MUTANTS:
+            if sys.argv[1:] and not any(word in name for word in sys.argv[1:]):
+                continue
+            failure = first_failure(tree, file, right, wrong)
+            print(f"{name}: {failure or 'the tests pass'}", flush=True)
+            unexpected += bool(failure) != (right != wrong)
     sys.exit(unexpected)
