@@ -71,3 +71,14 @@ def test_the_manual_describes_every_native_name():
     names = {name.removeprefix("cython:") for name in listed if name.startswith("cython:")}
     described = set(re.findall(r"`(\w+)", (ROOT / "docs" / "native.md").read_text("utf-8")))
     assert names - described - {fact.name for fact in FACTS} == set()
+
+
+def test_the_manual_s_native_signatures_are_those_of_the_source():
+    def plain(text):
+        return re.sub(r"\s+", "", re.sub(r"\bu(8|32|64)\b", r"uint\1_t", text))
+
+    source = plain("".join(path.read_text("utf-8") for path in (ROOT / "src").rglob("*.pxd")))
+    page = (ROOT / "docs" / "native.md").read_text("utf-8")
+    signatures = re.split(r"\n(?! )", "".join(re.findall(r"```cython\n(.*?)```", page, re.S)))
+    assert len(signatures) > 60
+    assert [line for line in signatures if plain(line) not in source] == []
