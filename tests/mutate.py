@@ -15,8 +15,8 @@ ROOT = Path(__file__).resolve().parents[1]
 MOVES, TOWER = "parade/moves.pxd", "tower/moves.pxd"
 TABLES, VARIANTS = "parade/tables.pxd", "parade/variants.pxd"
 LANES, VIEW = "parade/lanes.pxd", "parade/view.pxd"
-BELIEF, RACE = "../belief/candidates.py", "../search/race.pxi"
-INFERENCE, ROLLOUTS, BLOCK = "inference.pxd", "../search/rollouts.pxi", "parade/block.pxd"
+BELIEF, RACE = "particles.pxd", "../search/race.pxi"
+INFERENCE, ROLLOUTS, BLOCK = "inference.pxd", "../search/scoring.py", "parade/block.pxd"
 MUTANTS = [
     ("no change, which must pass", MOVES, "return PLAYING", "return PLAYING"),
     ("the last boom ends nothing", MOVES, "unlikely(pos.booms == 0)", "False"),
@@ -54,24 +54,19 @@ MUTANTS = [
         "",
     ),
     ("a Batch's lanes allow every discard", BLOCK, "if not rules.discard_at_max_hints", "if False"),
+    ("a belief keeps its bias", INFERENCE, "/= disfavour_of(", "/= 1 + 0 * disfavour_of("),
+    ("a belief's cache mixes hands up", INFERENCE, "key = key_of(&keying, hand)", "pass"),
     (
-        "the native belief ignores moves",
-        INFERENCE,
-        "*= cached_chance(work, moment, particle.hand) + work.floor",
-        "*= 1",
+        "rollouts meet other worlds",
+        ROLLOUTS,
+        "actions * len(worlds)",
+        "sorted(actions * len(worlds))",
     ),
-    (
-        "the native belief keeps its bias",
-        INFERENCE,
-        "weight /= disfavour_of(",
-        "weight /= 1 + 0 * disfavour_of(",
-    ),
-    ("rollouts share one memory", ROLLOUTS, "memcpy(memory, start, team.memory_size)", "pass"),
-    ("rollouts stop at once", ROLLOUTS, "cdef int left = lap.depth", "cdef int left = 0"),
+    ("rollouts stop at once", ROLLOUTS, "len(worlds)), self.depth)", "len(worlds)), 0)"),
     ("a view shows its own cards", VIEW, "out.hands[seat].codes = 0", "pass"),
-    ("a belief ignores moves", BELIEF, "*= np.maximum(chances, self.floor)", "*= 1"),
-    ("a belief ignores its floor", BELIEF, "np.maximum(chances, self.floor)", "chances"),
-    ("a belief reuses a copy", BELIEF, "left -= older == column", "pass"),
+    ("a belief ignores moves", INFERENCE, "*= max(chance, work.floor)", "*= 1"),
+    ("a belief ignores its floor", INFERENCE, "max(chance, work.floor)", "chance"),
+    ("a belief reuses a copy", BELIEF, "growth.unseen[card_of(hand, 0)] += change", "pass"),
     ("a search drops no move", RACE, "self.running ^= bit(move)", "pass"),
     ("a search ignores its margin", RACE, "self.handicaps[move] = handicap", "pass"),
     ("a search follows the worst move", RACE, "self.gap(move, best) >", "self.gap(move, best) <"),
@@ -83,7 +78,7 @@ TESTS = {
     BELIEF: ["tests/deduction", "tests/policies/test_kinds.py"],
     RACE: ["tests/search"],
     ROLLOUTS: ["tests/search"],
-    INFERENCE: ["tests/native/test_belief.py"],
+    INFERENCE: ["tests/deduction", "tests/native/test_belief.py"],
     BLOCK: ["tests/core/test_training_step.py", "tests/core/test_batch.py"],
 }
 

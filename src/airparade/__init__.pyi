@@ -16,6 +16,7 @@ from ._core import (
     sample_actions as sample_actions,
 )
 from .belief.belief import Belief as Belief
+from .belief.beliefs import Beliefs as Beliefs
 from .bots import BOTS as BOTS
 from .core.bot_names import bot as bot
 from .core.seats import Seat as Seat

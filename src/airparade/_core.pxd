@@ -151,6 +151,7 @@ cdef void* data_of(object array) noexcept
 cdef long long checked_int(str name, object value, long long low, long long high) except -1
 cdef u64 read_seed(object seed) except? 0
 cdef Node new_node(Node parent)
+cdef tuple evaluate_states(Bot bot, object given, object out)
 cdef bytes moves_up_to(Node node)
 cdef int refuse_choice(const void* pos, int action) except -1 with gil
 cpdef int check_turn(View view) except -1

@@ -39,6 +39,7 @@ from airparade.engine.bits cimport (
 )
 from airparade.engine.bitstream cimport STREAM_BYTES
 from airparade.engine.chances cimport drawn, heaviest, legal_weight, write_shares
+from airparade.engine.inference cimport is_history
 from airparade.engine.kernels.batch_table cimport BatchKernels, Draws
 from airparade.engine.kernels.loops cimport names_of
 from airparade.engine.kernels.table cimport Kernels, Run, Steps, kernels_of
@@ -55,8 +56,8 @@ from airparade.engine.rules cimport (
 from airparade.engine.sets cimport EVERY_ACTION, ActionMask, CardSet, IdentitySet, is_among
 from airparade.engine.team cimport (
     BAD_WEIGHTS, MOST_TRIALS, MOVES_AT_ONCE, NOT_UNIFORM, POLICY_FAILED, UNIFORM, UNIFORM_SAFE,
-    CompiledPolicy, Decide, Observe, Player, Team, decide, decide_by_weight, find_chances,
-    seat_player, weigh_views,
+    CompiledPolicy, Decide, Insight, Observe, Player, Team, decide, decide_by_weight, find_chances,
+    has_value, seat_player, weigh_views,
 )
 from airparade.engine.threads cimport is_time_to_poll, run_shares
 from airparade.engine.tower.position cimport Tower
@@ -104,6 +105,7 @@ include "core/position.pxi"
 include "core/state.pxi"
 include "core/view.pxi"
 include "core/past.pxi"
+include "core/state_facts.pxi"
 include "core/states.pxi"
 include "core/bytes.pxi"
 include "core/bot.pxi"
@@ -116,6 +118,7 @@ include "core/compiled_driver.pxi"
 include "core/python_driver.pxi"
 include "core/array_driver.pxi"
 include "core/lineup.pxi"
+include "core/memories.pxi"
 include "core/partners.pxi"
 include "core/batch.pxi"
 include "core/sampling.pxi"

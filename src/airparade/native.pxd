@@ -7,8 +7,8 @@ from libc.stdint cimport uint64_t
 
 from airparade.engine.abi cimport (
     AP_MAX_VIEWS, AP_NO_HAND_FITS, AP_POLICY_CAPSULE, AP_SAMPLED, AP_TOO_COMPLEX, ap_bot,
-    ap_bot_capsule, ap_load_history, ap_move, ap_private_load, ap_rules_of, ap_team_of, ap_weigh,
-    ap_weighing_bot_capsule,
+    ap_bot_capsule, ap_load_history, ap_move, ap_private_load, ap_private_state,
+    ap_rules_of, ap_team_of, ap_weigh, ap_weighing_bot_capsule,
 )
 from airparade.engine.bits cimport (
     all_if, lowest_index, pop_lowest, popcount,
@@ -18,9 +18,9 @@ from airparade.engine.facts cimport (
     END_WHEN_STUCK, HALF_HINTS, KEEP_SCORE_ON_BOOM, RING, SUIT_RETURNS_HINT, UNUSUAL,
 )
 from airparade.engine.games cimport (
-    Position, apply, apply_if_legal, card, copy, count_hands, deck_overlay, done, hints_left, key,
-    legal_mask, loose_key, new_game, observation, overlay, playable, player, rollout, sample, score,
-    slot_mask, view, view_before,
+    Position, apply, apply_if_legal, card, choose_draw, copy, count_hands, deal_deck, deck_overlay,
+    done, hints_left, key, legal_mask, loose_key, new_game, observation, overlay, playable, player,
+    rollout, sample, score, slot_mask, view, view_before,
 )
 from airparade.engine.layout cimport assert_layout
 from airparade.engine.parade.cards cimport rank_of, suit_of
@@ -75,6 +75,14 @@ cdef inline int load_view(object seen, Position* out) except -1:
     return load_table(seen, "airparade.View", out)
 
 
+cdef inline object to_state(object game, const Position* pos, const Move* moves, int turns):
+    """`moves` become its history: all that led to the position, the last few, or none."""
+    cdef bint wants_tower = Position is Tower
+    if is_tower(rules_of(game)) != wants_tower:
+        raise TypeError("a Tower position needs a Tower struct, and any other a Parade struct")
+    return ap_private_state(game, pos, <const ap_move*>moves, turns)
+
+
 cdef inline object policy_capsule(Policy decide, void* context):
     """What `simulate` and `rollout` take as a policy. `context` must outlive it."""
     capsule = PyCapsule_New(<void*>decide, AP_POLICY_CAPSULE, NULL)
@@ -95,6 +103,12 @@ cdef inline object weighing_bot_capsule(CompiledPolicy policy, Weigh weigh):
 cdef inline const Team* team_of(object lineup) except NULL:
     """The compiled policies of a Lineup, valid while it lives."""
     return <const Team*>ap_team_of(lineup)
+
+
+cdef inline int evaluate(const Team* team, char* memories, const Position* positions, size_t count,
+                         float* chances, float* values) noexcept nogil:
+    return team.rules.call.evaluate(
+        team, memories, positions, sizeof(positions[0]), count, chances, values)
 
 
 cdef inline size_t belief_size(const Team* team, int hands) noexcept nogil:

@@ -47,7 +47,7 @@ def seat_s_memory(policy, state):
     """The mover's move and memory, when it takes over in a whole position."""
     games = ap.Lineup(state.game, policy, 1 << state.player).playouts(ap.States.of([state]), 0)
     (memory,) = games.memories()
-    held = None if memory is None else [getattr(it, "diary", it) for it in memory.ravel()]
+    held = None if memory is None else [repr(getattr(it, "diary", it)) for it in memory.ravel()]
     return games.choose().tolist(), held
 
 

@@ -201,7 +201,7 @@ def test_a_damaged_file_is_refused_and_runs_no_code(tmp_path):
     arrays = dict(np.load(DATA / "network-v1.npz"))
     for change, cause in [
         ({"weights_0": np.array([print], object)}, "allow_pickle=False"),
-        ({"version": 2}, "newer release"),
+        ({"version": 3}, "newer release"),
         ({"format": "other"}, "holds 'other'"),
         ({"bias_1": np.ones(9)}, "layer 1 needs"),
     ]:

@@ -45,7 +45,7 @@ def replayed_marginals(view, policy):
         world = view.states_with([identities], ap.Rng(0))[0]
         for turn, move in enumerate(view.history):
             if move.player != view.seat:
-                weight *= FLOOR + world.at_turn(turn).view().probabilities(policy)[move.action]
+                weight *= max(FLOOR, world.at_turn(turn).view().probabilities(policy)[move.action])
         totals[tuple(identities)] += weight
     marginals = np.zeros((len(view.masks[view.seat]), len(view.game.cards)))
     for identities, weight in totals.items():

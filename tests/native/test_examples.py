@@ -90,6 +90,6 @@ try:
 except ImportError as error:
     print(error)
 """
-    assert "ABI version 0, and the installed airparade has version 3" in python(
+    assert "ABI version 0, and the installed airparade has version 4" in python(
         "-c", script, cwd=tmp_path
     )

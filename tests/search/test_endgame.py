@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 import airparade as ap
-from airparade.search.joint import ENDGAME_CARDS, Roles
+from airparade.search.one_seat import ENDGAME_CARDS, Roles
 
 HANABI = ap.load("hanabi")
 

@@ -3,43 +3,24 @@
 from __future__ import annotations
 
 import copy
-import math
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from airparade._core import MAX_SAMPLES, MAX_STATES, Lineup, Rng, State, States, View, game_seed
-from airparade.belief._branch import fractions
-from airparade.belief.candidates import (
-    Candidates,
-    Rows,
-    Weigher,
-    Weights,
-    carried_over,
-    copies_for,
-)
-from airparade.errors import MAX_SEED, InvalidOption, NoHandFits, real_number, whole_number
+from airparade._core import MAX_SAMPLES, MAX_STATES, Lineup, Rng, State, States, View
+from airparade.belief.candidates import Candidates, Rows, Weights
+from airparade.belief.reader import Reader, usual_growth
+from airparade.errors import MAX_SEED, InvalidOption, real_number, whole_number
 from airparade.games.hands import Hands
-from airparade.games.spec import HiddenCard
 from airparade.storage.pickles import Pickled, packed, unpacked
 
 if TYPE_CHECKING:
     from airparade.core.seats import Policies
 
 MAX_CANDIDATES = 1_000_000
-MOST_TRIED = 4_000_000
+USUAL_FLOOR = 1e-3
 _SLOW_HANDS = 20_000  # with a policy that is not compiled
-ENOUGH_HANDS = 300  # a sample that is worth fewer is drawn again, larger
-
-
-class _Snapshot(NamedTuple):
-    """All that an update changes. It is swapped whole, so other threads may sample meanwhile."""
-
-    view: View
-    found: Candidates
-    totals: Weights
 
 
 class Belief(Pickled):
@@ -55,6 +36,7 @@ class Belief(Pickled):
     drawn by `seed`. If the moves rule out nearly all of a sample, it tries a larger one.
     """
 
+    _VERSION = 2
     _STORED = MappingProxyType(
         {
             "_players": "_players",
@@ -66,14 +48,15 @@ class Belief(Pickled):
             "_now": "_plain_snapshot",
         }
     )
-    _UNSTORED: ClassVar[tuple[str, ...]] = ("_now",)
+    _UNSTORED: ClassVar[tuple[str, ...]] = ("_now", "_reader")
+    _reader: Reader | None = None
 
     def __init__(
         self,
         view: View,
         policy: Policies,
         *,
-        floor: float = 1e-3,
+        floor: float = USUAL_FLOOR,
         max_hands: int | None = None,
         trials: int | None = None,
         seed: int = 0,
@@ -84,11 +67,11 @@ class Belief(Pickled):
             max_hands = view.game.spec.defaults.belief_hands if lineup.compiled else _SLOW_HANDS
         self._players = lineup.players
         self._most = whole_number("max_hands", max_hands, 1, MAX_CANDIDATES)
-        self._growth = (8, 64) if lineup.compiled else (4, 16)
+        self._growth = usual_growth(lineup)
         self._trials = None if trials is None else whole_number("trials", trials, 1, 1_000_000)
         self._floor = real_number("floor", floor, 0, 1)
         self._seed = whole_number("seed", seed, 0, MAX_SEED)
-        self._now = self._followed(Candidates(), view, afresh=True)
+        self._read(view, 0)
 
     @property
     def view(self) -> View:
@@ -98,96 +81,57 @@ class Belief(Pickled):
     @property
     def exact(self) -> bool:
         """Whether it holds every hand that fits, and not a sample of them."""
-        return self._now.found.exact
+        return self._now.exact
 
     @property
     def effective_hands(self) -> float:
         """How many equally likely candidates the belief is worth. Distrust a small, inexact one."""
-        return self._now.found.effective
+        weights = self._now.weights
+        return float(1 / (weights @ weights))
 
     def update(self, view: View) -> None:
-        """Move on to another view. From an earlier one of its game, only new moves are weighed."""
+        """Move on to another view. What the partners were asked before is not asked again."""
         check_seat_view(view, "a belief")
-        old, found, _ = self._now
-        if view.game != old.game:
-            raise InvalidOption(f"this belief is about {old.game!r}, not {view.game!r}")
-        follows = old.seat == view.seat and old.turn <= view.turn and not old.done
-        follows = follows and view.sample(Rng(0)).at_turn(old.turn).view(old.seat) == old
-        if follows and (found.exact or _most_hands(view) > self._most):
-            self._now = self._followed(carried_over(found, old, view), view, afresh=False)
-        else:
-            self._now = self._followed(Candidates(), view, afresh=True)
+        old = self._now
+        if view.game != old.view.game:
+            raise InvalidOption(f"this belief is about {old.view.game!r}, not {view.game!r}")
+        self._read(view, old.surprises_before(view))
 
-    def _followed(self, found: Candidates, view: View, afresh: bool) -> _Snapshot:
-        partners = Lineup(view.game, self._players, ~(1 << view.seat))
-        weigher = Weigher(partners, self._floor, self._trials, self._searching_from(view))
-        rng = Rng(game_seed(self._seed, view.turn))
-        known = 0 if afresh else self._surprises
-        found = weigher.follow(found, view, self._most, rng)
-        larger = (min(self._most * factor, MOST_TRIED) for factor in self._growth)
-        for size in larger if afresh else (self._most, *larger):
-            if found.exact or self._is_sound(found, known):
-                break
-            found = weigher.follow(Candidates(), view, size, rng)
-        if not len(found.rows):
-            raise NoHandFits("no hand explains the partners' moves; raise floor or max_hands")
-        found = found.thinned(self._most, rng)
-        found = found._replace(weights=found.weights / found.weights.sum())
-        return _Snapshot(view, found, np.cumsum(found.weights))
-
-    def _searching_from(self, view: View) -> tuple[int, ...]:
-        return ()
-
-    def _worlds(self) -> tuple[States, Weights]:
-        """A position for each candidate, and its weight."""
-        view, found, _ = self._now
-        return found.states(view, slice(None), 0, view.turn), found.weights
-
-    @property
-    def _size(self) -> int:
-        return len(self._now.found.rows)
-
-    @property
-    def _surprises(self) -> int:
-        return int(self._now.found.surprises.min())
-
-    def _is_sound(self, found: Candidates, surprises: int) -> bool:
-        """With a floor, a sample that has collapsed still looks large, but is all surprises."""
-        best = found.weights[found.surprises <= surprises]
-        enough = min(self._most / 10, ENOUGH_HANDS)
-        return len(best) > 0 and bool(best.sum() ** 2 >= enough * (best @ best))
+    def _read(self, view: View, surprises: int) -> None:
+        if self._reader is None:
+            lineup = Lineup(view.game, self._players)
+            self._reader = Reader(lineup, self._most, self._floor, self._growth, self._trials)
+        # It is swapped whole, so other threads may sample meanwhile.
+        self._now = self._reader.read(view, self._seed, surprises)
 
     def marginals(self) -> Weights:
         """The chance of each identity in each own slot, as an array [slot, identity]."""
-        return self.marginals_of(self.view.seat)
+        now = self._now
+        return now.marginals_of(now.seat)
 
     def marginals_of(self, player: int) -> Weights:
         """`marginals` for any seat's cards."""
-        view, found, _ = self._now
-        kinds = len(view.game.cards)
-        hands = _hand_rows(view, found.cards, found.rows, player)
-        chances = [np.bincount(slot, found.weights, kinds) for slot in hands.T]
-        return np.array(chances, np.float64).reshape(hands.shape[1], kinds)
+        return self._now.marginals_of(self._checked_seat(player))
+
+    def _checked_seat(self, player: int) -> int:
+        return whole_number("player", player, 0, self.view.game.players - 1)
 
     def hands(self, player: int | None = None) -> Hands:
         """Every distinct hand that the belief holds, with its probability. By default the own."""
-        view, found, _ = self._now
-        rows = _hand_rows(view, found.cards, found.rows, view.seat if player is None else player)
+        now = self._now
+        rows = now.hands_of(now.seat if player is None else self._checked_seat(player))
         codes = rows.astype(np.int64) @ 32 ** np.arange(rows.shape[1])[::-1]
         _, firsts, which = np.unique(codes, return_index=True, return_inverse=True)
-        return Hands(view.game.cards, rows[firsts], np.bincount(which, found.weights))
+        return Hands(now.view.game.cards, rows[firsts], np.bincount(which, now.weights))
 
     def sample_hands(self, n: int, rng: Rng) -> Rows:
         """`n` own hands drawn by weight, as a uint8 array [n, slot] of identities."""
-        view, found, totals = self._now
-        rows = found.rows[_drawn(totals, whole_number("n", n, 0, MAX_SAMPLES), rng)]
-        return _hand_rows(view, found.cards, rows, view.seat)
+        now = self._now
+        return now.hands_of(now.seat, now.drawn(whole_number("n", n, 0, MAX_SAMPLES), rng))
 
     def sample_states(self, n: int, rng: Rng) -> States:
         """`n` positions that fit the view, drawn by weight, as States with its history."""
-        view, found, totals = self._now
-        which = _drawn(totals, whole_number("n", n, 0, MAX_STATES), rng)
-        return found.states(view, which, rng.next(), view.turn)
+        return self._now.sample_states(whole_number("n", n, 0, MAX_STATES), rng)
 
     def sample(self, rng: Rng, out: State | None = None) -> State:
         """A State that fits the view, drawn by weight. With `out`, it is written there."""
@@ -205,25 +149,26 @@ class Belief(Pickled):
         return twin
 
     def __deepcopy__(self, memo: object) -> Belief:
-        return copy.copy(self)  # nothing that it holds is ever changed in place
+        return copy.copy(self)  # all that they share is a cache
 
     @property
     def _plain_snapshot(self) -> tuple[Any, ...]:
-        view, found, _ = self._now
-        arrays = [packed(array) for array in (found.rows, found.weights, found.surprises)]
-        return view, [tuple(card) for card in found.cards], arrays, found.exact
+        now = self._now
+        arrays = [packed(array) for array in (now.rows, now.weights, np.array([now.surprises]))]
+        return now.view, now.places, arrays, now.exact
 
     @_plain_snapshot.setter
     def _plain_snapshot(self, stored: tuple[Any, ...]) -> None:
-        view, cards, arrays, exact = stored
+        view, places, arrays, exact = stored
+        if not isinstance(places, bytes):  # version 1 lists the cards
+            places = bytes(seat * view.game.hand_size + slot for _, seat, slot, _ in places)
         rows, weights, surprises = map(unpacked, arrays)
-        hidden = tuple(HiddenCard(*card) for card in cards)
-        found = Candidates(hidden, rows, weights, surprises, None, view.turn, exact)
-        self._now = _Snapshot(view, found, np.cumsum(weights))
+        fewest = int(surprises.min())
+        self._now = Candidates(view, places, rows, weights, weights.cumsum(), exact, fewest)
 
     def __repr__(self) -> str:
-        found = self._now.found
-        return f"<Belief over {len(found.rows):,} {'' if found.exact else 'sampled '}candidates>"
+        now = self._now
+        return f"<Belief over {len(now.rows):,} {'' if now.exact else 'sampled '}candidates>"
 
 
 def check_seat_view(view: View, user: str) -> None:
@@ -232,24 +177,3 @@ def check_seat_view(view: View, user: str) -> None:
         raise TypeError(f"{user} needs a View, from state.view(player), not {type(view).__name__}")
     if view.seat is None:
         raise InvalidOption(f"{user} needs a seat's view, not a public one")
-
-
-def _most_hands(view: View) -> int:
-    copies = copies_for(view, view.game.spec.hidden_cards(view)[0])
-    return math.prod(np.count_nonzero(copies, axis=1).tolist())
-
-
-def _drawn(totals: Weights, count: int, rng: Rng) -> NDArray[np.intp]:
-    points: Weights = fractions(rng, count) * totals[-1]
-    return np.searchsorted(totals[:-1], points, side="right")
-
-
-def _hand_rows(view: View, cards: tuple[HiddenCard, ...], rows: Rows, player: int) -> Rows:
-    """A seat's hand in each row, with the cards that the view shows filled in."""
-    seat = whole_number("player", player, 0, view.game.players - 1)
-    shown = [card.identity if card else 0 for card in view.visible_hands[seat]]
-    hands = np.tile(np.array(shown, np.uint8), (len(rows), 1))
-    for column, card in enumerate(cards):
-        if card.seat == seat:
-            hands[:, card.slot] = rows[:, column]
-    return hands

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from airparade.bench import builds, network_work, own_work, peers, trainer_work, work
+from airparade.bench import builds, network_work, own_work, peers, search_work, trainer_work, work
 from airparade.bench.timing import Row
 from airparade.engine.kernels.cpu import KERNELS
 
@@ -121,6 +121,7 @@ _BY_NAME = {
         *_other_rows(),
         *_own_rows(),
         *network_work.rows(),
+        *search_work.rows(),
         *trainer_work.rows(),
     )
 }

@@ -20,7 +20,14 @@ ROWS_AT_ONCE = 7
 HEADING = f"{'':44}{'a second':>10} {'':6} {'against':32}{'ratio':>7}"
 Step = Callable[[], float]  # does a few milliseconds of work, and returns how many units that was
 Work = Callable[[], Step]  # sets a Step up, or raises ImportError
-_PEERS = ("open_spiel", "hanabi-learning-environment", "pettingzoo", "jaxmarl", "numba")
+_PEERS = (
+    "open_spiel",
+    "hanabi-learning-environment",
+    "pettingzoo",
+    "jaxmarl",
+    "numba",
+    "onnxruntime",
+)
 
 
 class Row(NamedTuple):

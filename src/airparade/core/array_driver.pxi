@@ -1,5 +1,8 @@
 # ArrayDriver: an ArrayPolicy, whose function is called once for a turn of all the games.
 
+cdef int BEFORE = 0
+cdef int AFTER = 1
+
 
 cdef double checked_total(Py_ssize_t row, const double* weights, int actions,
                           ActionMask legal) except -1:
@@ -22,19 +25,18 @@ cdef double checked_total(Py_ssize_t row, const double* weights, int actions,
 
 @cython.final
 cdef class ArrayDriver(Driver):
-    """`memory` is float32 [game, own seat, hidden], as it was before the network saw this turn."""
+    """`memory` is float32 [game, BEFORE or AFTER, own seat, hidden]: the network's state before it
+    sees this turn, and after. The second is NaN until it has been asked."""
 
     cdef int hidden
     cdef bint greedy
-    # This turn's call, until a move is made. It has a row for each seat that was asked.
-    cdef bint was_called
+    # The last call. It has a row for each seat that was asked.
     cdef Py_ssize_t rows
     cdef int32_t[::1] game_of
     cdef u8[::1] seat_of
     cdef u64[::1] legal        # 0 for a seat that is not to move
     cdef double[::1] totals
     cdef double[:, ::1] weights
-    cdef object next_hidden
 
     def __cinit__(self, policy, u64 seats, Game game not None):
         self.hidden = policy.hidden
@@ -42,17 +44,19 @@ cdef class ArrayDriver(Driver):
         self.wants_batches = True
         self.needs_history = policy.views
         self.remembers = self.hidden > 0
-        self.private_bytes = sizeof(float) * self.hidden * popcount(seats)
+        self.private_bytes = 2 * sizeof(float) * self.hidden * popcount(seats)
         self.rows = -1
 
     cdef int start(self, Playouts games) except -1:
         if self.hidden:
-            self.memory = np.zeros((games.size, popcount(self.seats), self.hidden), np.float32)
-        return 0
+            self.memory = np.empty((games.size, 2, popcount(self.seats), self.hidden), np.float32)
+        return self.restart(games, slice(None))
 
     cdef int restart(self, Playouts games, object rows) except -1:
-        self.was_called = False
-        return Driver.restart(self, games, rows)
+        if self.hidden:
+            self.memory[rows, BEFORE] = 0
+            self.memory[rows, AFTER] = NAN
+        return 0
 
     cdef int make_room(self, Playouts games) except -1:
         room = games.size * (popcount(self.seats) if self.hidden else 1)
@@ -62,19 +66,25 @@ cdef class ArrayDriver(Driver):
         self.totals = np.empty(room)
         return 0
 
-    cdef int list_rows(self, Playouts games) except -1:
+    cdef int list_rows(self, Playouts games, bint for_chances) except -1:
         """A network with `hidden` sees every turn at each of its seats; any other only its own."""
         cdef Py_ssize_t index
         cdef int mover, seat
         cdef u64 asked
+        cdef const u8* is_behind = NULL
+        if self.hidden:
+            unasked = np.isnan(self.memory[:, AFTER, 0, 0])
+            is_behind = <u8*>data_of(unasked)
         if self.rows < 0:
             self.make_room(games)
         self.rows = 0
         for index in range(games.size):
             mover = mover_in(games, index)
-            if mover == MAX_SEATS:
+            if mover == MAX_SEATS or not (for_chances or games.actions[index] != NO_ACTION):
                 continue
-            asked = self.seats if self.hidden else self.seats & bit(mover)
+            asked = self.seats & bit(mover) if for_chances else 0
+            if self.hidden and (asked or is_behind[index]):
+                asked = self.seats
             while asked:
                 seat = pop_lowest(&asked)
                 self.game_of[self.rows] = index
@@ -99,12 +109,10 @@ cdef class ArrayDriver(Driver):
         """With `hidden`, each game that has rows."""
         return np.asarray(self.game_of)[:self.rows:popcount(self.seats)]
 
-    cdef int call_network(self, Playouts games) except -1:
+    cdef int call_network(self, Playouts games, bint for_chances) except -1:
         cdef int actions = games.rules.num_actions
         cdef Py_ssize_t row
-        if self.was_called:
-            return 0
-        self.list_rows(games)
+        self.list_rows(games, for_chances)
         if self.rows == 0:
             return 0
         mask = byte_rows(self.rows, actions)
@@ -112,9 +120,8 @@ cdef class ArrayDriver(Driver):
             unpack_word(self.legal[row], actions, <u8*>data_of(mask) + row * actions)
         hidden = None
         if self.hidden:
-            hidden = self.memory[self.games_asked()].reshape(self.rows, self.hidden)
-        weights, self.next_hidden = self.policy._answer(
-            self.inputs(games), mask.view(np.bool_), hidden)
+            hidden = self.memory[self.games_asked(), BEFORE].reshape(self.rows, self.hidden)
+        weights, after = self.policy._answer(self.inputs(games), mask.view(np.bool_), hidden)
         if weights.shape != (self.rows, actions):
             raise AirParadeError("the network has changed the shape of its mask")
         self.weights = np.array(weights, np.float64, order="C")
@@ -122,12 +129,14 @@ cdef class ArrayDriver(Driver):
             if self.legal[row]:
                 self.totals[row] = checked_total(
                     row, &self.weights[row, 0], actions, self.legal[row])
-        self.was_called = True
+        if self.hidden:
+            by_game = after.reshape(-1, popcount(self.seats), self.hidden)
+            self.memory[self.games_asked(), AFTER] = by_game
         return 0
 
     cdef int choose(self, Playouts games, Py_ssize_t start, Py_ssize_t stop) except -1:
         cdef Py_ssize_t row, index
-        self.call_network(games)
+        self.call_network(games, True)
         for row in range(self.rows):
             if not self.legal[row]:
                 continue
@@ -142,7 +151,7 @@ cdef class ArrayDriver(Driver):
     cdef int weigh(self, Playouts games, const Question* asked) except -1:
         cdef Py_ssize_t row
         cdef double all_on_one[MAX_ACTIONS]
-        self.call_network(games)
+        self.call_network(games, True)
         for row in range(self.rows):
             if not self.legal[row]:
                 continue
@@ -156,11 +165,8 @@ cdef class ArrayDriver(Driver):
 
     cdef int before_move(self, Playouts games) except -1:
         if self.hidden:
-            self.call_network(games)
-        if self.hidden and self.rows:
-            asked = self.games_asked()
-            moving = games.action_array[asked] != NO_ACTION
-            by_game = self.next_hidden.reshape(len(asked), -1, self.hidden)
-            self.memory[asked[moving]] = by_game[moving]
-        self.was_called = False
+            self.call_network(games, False)
+            moving = np.flatnonzero(games.action_array != NO_ACTION)
+            self.memory[moving, BEFORE] = self.memory[moving, AFTER]
+            self.memory[moving, AFTER] = NAN
         return 0

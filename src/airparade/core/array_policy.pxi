@@ -42,7 +42,6 @@ class ArrayPolicy(Pickled):
         if not isinstance(answer, tuple | list) or len(answer) != 2:
             raise TypeError("a network with hidden must return (probabilities, hidden)")
         after = float_array(answer[1], "the network's hidden", hidden.shape)
-        after = after.copy()  # the network may fill the same buffer again before the move is made
         check_finite(after, "the network's hidden")
         return float_array(answer[0], "the network's probabilities", mask.shape), after
 

@@ -6,14 +6,16 @@ def _any_world(view):
     if view.seat is not None:
         return view.sample(Rng(0))
     # No seat can sample a public view, so its hidden cards are matched to the unseen copies.
-    hidden = view.game.spec.hidden_cards(view)[0]
+    hidden = [(seat, slot) for seat, hand in enumerate(view.visible_hands)
+              for slot, card in enumerate(hand) if card is None]
     masks = view.masks
     copies = [card.identity for card, count in view.deck_overlay().items() for _ in range(count)]
     owners = {}
 
     def make_room(card, tried):
+        seat, slot = card
         for copy, identity in enumerate(copies):
-            if copy not in tried and masks[card.seat][card.slot] >> identity & 1:
+            if copy not in tried and masks[seat][slot] >> identity & 1:
                 tried.add(copy)
                 if copy not in owners or make_room(owners[copy], tried):
                     owners[copy] = card
@@ -22,7 +24,7 @@ def _any_world(view):
 
     for card in hidden:
         make_room(card, set())
-    places = bytes(card.seat * view.game.hand_size + card.slot for card in owners.values())
+    places = bytes(seat * view.game.hand_size + slot for seat, slot in owners.values())
     row = np.array([[copies[copy] for copy in owners]], np.uint8)
     return view.states_supposing(places, row, 0, view.turn)[0]
 

@@ -88,6 +88,24 @@ cdef int play_rows(object context, Py_ssize_t start, Py_ssize_t stop) except -1:
     return 0
 
 
+cdef int estimate_rows(object context, Py_ssize_t start, Py_ssize_t stop) except -1:
+    cdef CompiledDriver driver
+    cdef Playouts games
+    driver, games = context
+    cdef const Team* team = &driver.team
+    cdef const char* memory = <char*>data_of(driver.memory)
+    cdef Py_ssize_t index
+    cdef int seat
+    with nogil:
+        for index in range(start, stop):
+            seat = mover_in(games, index)
+            if has(driver.seats, seat) and has_value(team.rules, team.player[seat]):
+                driver.estimates[index] = team.rules.call.estimate(
+                    team, memory + index * team.memory_size, position_in(games, index))
+                poll_stop()
+    return 0
+
+
 cdef int play_in_lanes(const Team* team, Run* run) except -1 nogil:
     """The games of a team that plays at random, which the engine plays many to an instruction."""
     cdef ap_position scratch
@@ -179,6 +197,7 @@ cdef class CompiledDriver(Driver):
     cdef object batch_array    # room for the views of one call of a policy's weigh
     cdef long long most_moves  # of a game, in one pass over all
     cdef bint has_more_moves
+    cdef double* estimates     # of the pass that is under way
 
     def __cinit__(self, tuple policy not None, u64 seats, Game game not None):
         cdef Team* team = &self.team
@@ -262,6 +281,10 @@ cdef class CompiledDriver(Driver):
                 poll_stop()
         return 0
 
+    cdef int estimate(self, Playouts games, double* scores) except -1:
+        self.estimates = scores
+        return in_shares(estimate_rows, (self, games), games.size, games.threads)
+
     cdef bint recall_alone(self, Playouts games, list histories) except -1:
         cdef const Team* team = &self.team
         cdef Py_ssize_t index, stop
@@ -305,6 +328,7 @@ cdef class CompiledDriver(Driver):
         cdef Run run
         if not (self.team.uniform and games.alive.all()):
             return None
+        games.make_moves(0, games.size)
         scores = np.empty(games.size, np.int32)
         memset(&run, 0, sizeof(run))
         run.count = games.size

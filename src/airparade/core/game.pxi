@@ -245,6 +245,25 @@ cdef class Game:
         whole_number("a pickled game's format version", version, 1, 3)
         return Game(name, **options)
 
+    def _state_of(self, bytes position not None, bytes history not None):
+        """A State from the engine's struct, and the moves that led to it, or the last few."""
+        cdef const Rules* rules = &self.rules
+        cdef const Move* moves = <const Move*><char*>history
+        cdef int turns = len(history) // sizeof(Move)
+        cdef int turn
+        cdef State state = self._at(position)
+        cdef bint done = state.done
+        key = state.key()
+        if not is_history(rules, state.pos, moves, turns):
+            raise InvalidPosition("these moves did not lead to this position")
+        for turn in range(turns - 1, -1, -1):
+            kernels_of(rules).undo(rules, state.pos, &moves[turn])
+        if turns:
+            state.replay(bytes([moves[turn].action for turn in range(turns)]), done)
+        if state.key() != key:
+            raise InvalidPosition("these moves did not lead to this position")
+        return state
+
     def _native(self, abi):
         return native_capsule(&self.rules, "airparade.Game", abi)
 

@@ -57,6 +57,14 @@ cdef class Lineup:
         """Whether all seats play `random`, or all `random-safe`."""
         return self.compiled and self.team.uniform != NOT_UNIFORM
 
+    @property
+    def has_value(self):
+        """Whether every seat has a value network, by which a rollout can stop early."""
+        cdef Bot player
+        if not (self.compiled and self.seats == low_bits(len(self.players))):
+            return False
+        return all([has_value(self.team.rules, &player.player) for player in self.players])
+
     def playouts(self, States states not None, seed, stride=1, memories=None, keep_history=False):
         """Copies of the states, in which game i draws from `Rng(seed + i * stride)`."""
         cdef States own = states.__copy__()

@@ -115,7 +115,7 @@ cdef class Partners:
 cdef int replay_logs(States states, object turns, object moves) except -1:
     for turn in range(turns.max(initial=0)):
         try:
-            states.move(moves[:, turn], None, turn < turns)
+            states.apply(moves[:, turn], where=turn < turns)
         except IllegalAction:
             raise DamagedData("these moves do not fit their deals") from None
     return 0

@@ -8,7 +8,7 @@ cdef Py_ssize_t SPARE_MOVES = 8
 cdef class Roots:
     """Where logs begin: at the deals of `seeds`, or at `positions`, or as yet nowhere."""
 
-    cdef object seeds, positions
+    cdef object seeds, positions, turn_array
     cdef list nodes        # the newest move before each root; or None, and then
     cdef Past earlier      # this has a game for each
     cdef int depth
@@ -20,6 +20,15 @@ cdef class Roots:
             self.earlier = None
             self.depth = 0
         return self.nodes
+
+    cdef object turns(self):
+        """The moves before each root."""
+        cdef Past earlier = self.earlier
+        if self.turn_array is None and earlier is not None:
+            self.turn_array = earlier.turns()
+        elif self.turn_array is None:
+            self.turn_array = np.array([length_of(node) for node in self.nodes], np.int32)
+        return self.turn_array
 
     cdef void write_position(self, const Rules* rules, Py_ssize_t root, void* out) noexcept:
         if self.seeds is not None:
@@ -107,6 +116,16 @@ cdef class Past:
         self.draw_array[np.arange(self.size), self.length_array] = cards
         return 0
 
+    cdef object turns(self):
+        return self.roots.turns()[self.root_array] + self.length_array
+
+    cdef object since(self, object lengths):
+        """The actions after so many of each log, as [game, step], with NO_ACTION at the ends."""
+        places = lengths[:, None] + np.arange((self.length_array - lengths).max(initial=0))
+        is_logged = places < self.length_array[:, None]
+        actions = np.take_along_axis(self.action_array, places * is_logged, axis=1)
+        return np.where(is_logged, actions, NO_ACTION)
+
     cdef Node history(self, Py_ssize_t row):
         cdef const Rules* rules = &self.game.rules
         cdef Node node = self.roots.histories()[self.root_of[row]]
@@ -159,6 +178,41 @@ cdef class Past:
         roots.earlier = self.copy()
         roots.depth = self.roots.depth + 1
         return Past(self.game, roots, np.arange(self.size, dtype=np.int32), 0)
+
+
+cdef Past joined_past(list parts, object block):
+    """For games one after another, whose positions are now `block`."""
+    cdef Past part = parts[0]
+    cdef Game game = part.game
+    cdef Roots roots = Roots()
+    cdef Py_ssize_t row, at
+    cdef Py_ssize_t start = 0
+    cdef Py_ssize_t longest = max([part.longest for part in parts])
+    cdef Past joined = Past(game, roots, np.arange(len(block), dtype=np.int32), longest)
+    joined.longest = longest
+    roots.nodes = []
+    if longest:
+        roots.positions = block.copy()
+    if any([part.draw_array is not None for part in parts]):
+        joined.draw_array = np.full((joined.size, longest), NO_CARD, np.uint8)
+    for part in parts:
+        nodes = part.roots.histories()
+        for row in range(part.size):
+            at = start + row
+            roots.nodes.append(nodes[part.root_of[row]])
+            joined.lengths[at] = part.lengths[row]
+            if part.lengths[row]:
+                memcpy(joined.actions + at * longest, part.actions + row * part.room,
+                       part.lengths[row])
+                part.roots.write_position(
+                    &game.rules, part.root_of[row],
+                    <char*>data_of(roots.positions) + at * game.rules.position_size)
+        if part.draw_array is not None:
+            drawn = part.draw_array[:, :longest]
+            joined.draw_array[start:start + part.size, :drawn.shape[1]] = drawn
+        start += part.size
+        poll_stop()
+    return joined
 
 
 cdef Past past_after(Game game, list nodes, Py_ssize_t repeats):

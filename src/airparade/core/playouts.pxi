@@ -1,13 +1,6 @@
 # Playouts: many games with their seats' memories. Driver: how it asks one kind of policy.
 
 cdef int MAX_TRIALS = 1 << 20
-cdef int FEWEST_TRIALS = 24
-cdef int TRIALS_IN_ALL = 50_000
-
-
-def trials_for(Py_ssize_t views):
-    """How often to ask a random policy about each of so many views. The errors of many cancel."""
-    return min(max(TRIALS_IN_ALL // max(views, 1), FEWEST_TRIALS), <int>MOST_TRIALS)
 
 
 # For each game, the chances of `width` actions from `first` on.
@@ -73,6 +66,10 @@ cdef class Driver:
         """These games have made their `moves`."""
         return 0
 
+    cdef int estimate(self, Playouts games, double* scores) except -1:
+        """Write the final score that it expects where it is to move, if it has a value network."""
+        return 0
+
     # The fast paths of a driver that has the games to itself. Each says whether it was taken.
 
     cdef bint recall_alone(self, Playouts games, list histories) except -1:
@@ -83,7 +80,7 @@ cdef class Driver:
         return False
 
     cdef object roll_out_alone(self, Playouts games):
-        """The final scores, or None."""
+        """Make the games' `actions`, and play to the end. The final scores, or None."""
         return None
 
 
@@ -164,7 +161,7 @@ cdef class Playouts:
     cdef list drivers
     cdef list histories    # each game's newest Node, if a driver needs them; else None
     cdef Past past         # or None, if the moves are not kept
-    cdef Py_ssize_t threads
+    cdef public Py_ssize_t threads
     cdef Rng rng           # what a Python policy is handed; it is loaded with the game's stream
     # Each pointer has an entry for each game, and each array owns the one below it.
     cdef object block
@@ -348,14 +345,25 @@ cdef class Playouts:
                 check_stop()
         return 0
 
-    def roll_out(self):
-        """The scores at the end, by the fastest path. These games are of no use after it."""
+    def roll_out(self, first=None, depth=None):
+        """Make the `first` actions and play on. Returns the scores at the end, or those that are
+        expected after `depth` moves. Without a depth, these games are of no use afterwards."""
         cdef Driver driver = only_driver(self)
-        scores = None if driver is None else driver.roll_out_alone(self)
-        if scores is not None:
-            return scores
-        self.play()
-        return self.states().score
+        cdef Py_ssize_t index
+        self.set_actions(np.full(self.size, NO_ACTION) if first is None else first)
+        if depth is None and driver is not None:
+            found = driver.roll_out_alone(self)
+            if found is not None:
+                return found.astype(np.float64)
+        self.play_after_actions(
+            TO_THE_END if depth is None else checked_int("depth", depth, 0, TO_THE_END))
+        scores = np.empty(self.size)
+        cdef double* expected = <double*>data_of(scores)
+        for index in range(self.size):
+            expected[index] = self.rules.call.score(self.rules, position_in(self, index))
+        for driver in self.drivers:
+            driver.estimate(self, expected)
+        return scores
 
     def reseed(self, seed, stride=1):
         """From now on game i draws from `Rng(seed + i * stride)`."""
@@ -393,3 +401,16 @@ cdef class Playouts:
         """Each game's Ending."""
         cdef Py_ssize_t index
         return np.array([position_in(self, index).end for index in range(self.size)], np.uint8)
+
+
+cdef Playouts joined_playouts(list parts):
+    """One after another. They are all of one line-up."""
+    cdef Playouts part = parts[0]
+    histories = []
+    if part.histories is not None:
+        histories = [node for part in parts for node in part.histories]
+    memories = [None if own[0] is None else np.concatenate(own)
+                for own in zip(*[part.memories() for part in parts])]
+    block = np.concatenate([part.block for part in parts])
+    streams = np.concatenate([part.stream_array for part in parts])
+    return new_playouts(part.game, part.drivers, block, histories, streams, memories)

@@ -45,3 +45,13 @@ cdef class Rng:
 def game_seed(seed, index):
     """The seed of game `index` in a simulation or a batch that was given `seed`."""
     return seed_of_game(read_seed(seed), whole_number("index", index, 0, MAX_SEED))
+
+
+def fractions(Rng rng not None, Py_ssize_t count):
+    """So many of its `random()`, as an array."""
+    result = np.empty(count)
+    cdef double* values = <double*>data_of(result)
+    cdef Py_ssize_t index
+    for index in range(count):
+        values[index] = rng_fraction(&rng.stream)
+    return result

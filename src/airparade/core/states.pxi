@@ -1,8 +1,8 @@
 # States: many positions that stay as they are, for search.
 
 MAX_STATES = 1 << 22
-cdef Py_ssize_t MOST_UNSEEN_STEPS = 8
 cdef Py_ssize_t ROWS_AT_ONCE = 4096    # between which Ctrl-C is heard
+cdef Py_ssize_t EVALUATED_AT_ONCE = 384
 
 
 cdef Py_ssize_t states_count(object count) except -1:
@@ -40,13 +40,50 @@ cdef object floats(object out, int usual, tuple shape):
     return out, out
 
 
-cdef bint are_the_same(tuple policies, tuple others) except -1:
-    if len(policies) != len(others):
-        return False
-    for one, other in zip(policies, others):
-        if one is not other and not (type(one) is type(other) is str and one == other):
-            return False
-    return True
+def checked_floats(out, tuple shape):
+    """`out`, which may be float32 too, or else a new float64 array."""
+    return floats(out, cnp.NPY_FLOAT64, shape)[1]
+
+
+cdef States joined_states(list parts):
+    cdef States part = parts[0]
+    cdef Game game = part.game
+    for part in parts:
+        game.check_same(part.game)
+    states_count(sum([part.size for part in parts]))
+    block = np.concatenate([part.block for part in parts])
+    cdef States joined = states_in(block, joined_past([part.past for part in parts], block))
+    joined.remembered = all_joined(parts)
+    return joined
+
+
+cdef tuple evaluate_states(Bot bot, object given, object out):
+    """(chances, values), by a bot that has an `evaluate`."""
+    if not isinstance(given, States):
+        raise TypeError(f"evaluate needs States, not {type(given).__name__}; see States.of")
+    cdef States states = given
+    cdef const Insight* insight = bot.player.insight
+    cdef Py_ssize_t start = 0
+    guard_of(states)
+    bot.check_game(states.game)
+    if out is None:
+        out = None, None
+    if not isinstance(out, (tuple, list)) or len(out) != 2:
+        raise TypeError("out must be a pair of arrays, (chances, values)")
+    chances = written_array(
+        out[0], "out[0]", cnp.NPY_FLOAT32, (states.size, states.rules.num_actions))
+    values = written_array(out[1], "out[1]", cnp.NPY_FLOAT32, (states.size,))
+    cdef float* shares = <float*>data_of(chances)
+    cdef float* expected = <float*>data_of(values)
+    with states.guard, nogil:
+        while start < states.size:
+            insight.evaluate(
+                states.rules, <char*>states.at(start), states.rules.position_size,
+                min(states.size - start, EVALUATED_AT_ONCE),
+                shares + start * states.rules.num_actions, expected + start, insight.parameters)
+            start += EVALUATED_AT_ONCE
+            poll_stop()
+    return chances, values
 
 
 cdef enum OrderSizes:
@@ -59,6 +96,9 @@ cdef class States:
 
     Get them from `States.new`, `States.of`, a view, a belief or a batch. Where a method takes
     `seat`, that is None for each mover, one seat for all, or an array with a seat for each.
+
+    It keeps the memories of the last eight policies that were asked about it, and hands them on
+    to what is taken from it or joined with it. So a policy is shown each move once.
     """
 
     cdef readonly Game game
@@ -69,13 +109,11 @@ cdef class States:
     cdef Past past
     cdef long long version     # rises with every change
     cdef Guard guard
-    # The compiled seats' memories after the last `play` or `choose`, for the next such call.
-    cdef object kept_policy, kept_lineup, kept_games
-    cdef list unseen_steps     # the actions since, which those memories have yet to see
+    cdef tuple remembered      # of Memories, the last used first
 
     def __cinit__(self):
         self.guard = Guard("States")
-        self.unseen_steps = []
+        self.remembered = ()
 
     def __init__(self, *args, **kwargs):
         guard_of(self)
@@ -98,8 +136,11 @@ cdef class States:
 
     @staticmethod
     def of(states):
-        """Copies of State objects, all of one game."""
-        cdef list listed = list(states)
+        """Copies of State objects, or of the rows of several States, all of one game."""
+        cdef list listed = [states] if isinstance(states, States) else list(states)
+        if any([isinstance(item, States) for item in listed]):
+            return joined_states([item.__copy__() if isinstance(item, States) else States.of([item])
+                                  for item in listed])
         if not listed:
             raise AirParadeError("States.of needs at least one State")
         if not isinstance(listed[0], PositionBase):
@@ -127,8 +168,9 @@ cdef class States:
         copy_position(self.rules, state.pos, self.at(index))
         return state
 
-    cdef object seats_of(self, object seat):
-        """A uint8 array with a seat for each position."""
+    cpdef object seats_of(self, object seat):
+        """A uint8 array with the seat that a `seat` argument names in each position."""
+        guard_of(self)
         if seat is None:
             return self.block[:, 0].copy()     # a position starts with its mover
         if np.ndim(seat) == 0:
@@ -164,18 +206,25 @@ cdef class States:
 
     def take(self, indices):
         """A new States with the positions at these indices, repeats allowed, or under a mask."""
+        cdef Memories memories
+        cdef States taken
+        cdef Py_ssize_t at
         chosen = np.asarray(indices)
         if chosen.dtype == bool and chosen.shape == (self.size,):
             chosen = np.flatnonzero(chosen)
         given = chosen
         chosen = integers(given, "indices", -1).copy()
         states_count(len(chosen))
-        outside = (chosen < -self.size) | (chosen >= self.size)
-        if outside.any():
-            raise AirParadeError(f"there is no position {given[outside][0]} among {self.size}")
-        chosen[chosen < 0] += self.size
+        cdef int64_t* rows = <int64_t*>data_of(chosen)
+        for at in range(len(chosen)):
+            if not -self.size <= rows[at] < self.size:
+                raise AirParadeError(f"there is no position {given[at]} among {self.size}")
+            if rows[at] < 0:
+                rows[at] += self.size
         with guard_of(self):
-            return states_in(self.block.take(chosen, axis=0), self.past.take(chosen))
+            taken = states_in(self.block.take(chosen, axis=0), self.past.take(chosen))
+            taken.remembered = tuple([memories.take(chosen) for memories in self.remembered])
+        return taken
 
     @property
     def player(self):
@@ -225,19 +274,102 @@ cdef class States:
                 kernels_of(self.rules).hand_rows(self.rules, self.positions, self.size, cards)
         return result
 
-    def keys(self, *, deck_order=True, knowledge=True, out=None):
-        """Each position's `key`, as uint64."""
+    @property
+    def turn(self):
+        """The moves that each game has made."""
+        with guard_of(self):
+            return self.past.turns()
+
+    @property
+    def hints(self):
+        """The hint tokens left; floats where they come back in halves."""
+        tokens = fact_rows(self, "hints", PARADE, hints_of, ())
+        return tokens / 2 if self.rules.half_hints else tokens
+
+    @property
+    def booms(self):
+        """The boom tokens left."""
+        return fact_rows(self, "booms", PARADE, booms_of, ())
+
+    @property
+    def piles(self):
+        """The piles' heights, as [n, suit]."""
+        guard_of(self)
+        return fact_rows(self, "piles", PARADE, pile_of, (self.game.rules.suits,))
+
+    @property
+    def discarded(self):
+        """The copies of each card among the discards, as [n, identity]."""
+        guard_of(self)
+        return fact_rows(self, "discarded", PARADE, discarded_of, (len(self.game.cards),))
+
+    @property
+    def deck_size(self):
+        """The cards left to draw."""
+        return fact_rows(self, "deck_size", PARADE, deck_size_of, ())
+
+    @property
+    def turns_left(self):
+        """The turns left in the last round; -1 before it."""
+        return fact_rows(self, "turns_left", PARADE, turns_left_of, ())
+
+    @property
+    def best_score(self):
+        """The best score that the discards and the draws left still allow."""
+        return fact_rows(self, "best_score", PARADE, best_score_of, ())
+
+    @property
+    def hints_left(self):
+        """The hints that each seat may still give, as [n, seat]."""
+        guard_of(self)
+        return fact_rows(self, "hints_left", EITHER_GAME, hints_left_of, (self.game.players,))
+
+    @property
+    def up(self):
+        """Whether each of Tower's seats is still up, as [n, seat]."""
+        guard_of(self)
+        return fact_rows(self, "up", TOWER, is_up_of, (self.game.players,)) != 0
+
+    @property
+    def passes(self):
+        """Tower's current run of passes."""
+        return fact_rows(self, "passes", TOWER, passes_of, ())
+
+    @property
+    def offer(self):
+        """The (seat, slot) of the offer that Tower's mover must answer, as [n, 2]; or -1s."""
+        return fact_rows(self, "offer", TOWER, offer_of, (2,))
+
+    @property
+    def rejections_left(self):
+        """The offers that may still be rejected; None if there is no limit."""
+        made = fact_rows(self, "rejections_left", TOWER, rejections_of, ())
+        limit = self.game.options["rejections"]
+        return None if limit is None else limit - made
+
+    def keys(self, *, seat=None, deck_order=True, knowledge=True, out=None):
+        """Each position's `key`, as uint64. With `seat`, they are the keys of its views."""
         cdef Py_ssize_t index
         cdef u64* keys
+        cdef ap_position seen
+        cdef const void* table
+        cdef const u8* viewers = NULL
         cdef bint with_order = checked_flag("deck_order", deck_order)
         cdef bint with_knowledge = checked_flag("knowledge", knowledge)
         with guard_of(self):
+            if seat is not None:
+                seats = self.seats_of(seat)
+                viewers = <u8*>data_of(seats)
             out = written_array(out, "out", cnp.NPY_UINT64, (self.size,))
             keys = <u64*>data_of(out)
             with nogil:
                 for index in range(self.size):
+                    table = self.at(index)
+                    if viewers:
+                        self.rules.call.view(self.rules, table, viewers[index], &seen)
+                        table = &seen
                     keys[index] = self.rules.call.loose_key(
-                        self.rules, self.at(index), with_order, with_knowledge)
+                        self.rules, table, with_order, with_knowledge)
                     poll_stop()
         return out
 
@@ -308,7 +440,7 @@ cdef class States:
         cdef double hands
         seats = twin.seats_of(seat)
         shape = (self.size, rules.hand_size, rules.identities)
-        out = floats(out, cnp.NPY_FLOAT64, shape)[1]
+        out = checked_floats(out, shape)
         result = np.zeros(shape)
         cdef double* row = <double*>data_of(result)
         cdef const u8* viewers = <u8*>data_of(seats)
@@ -368,14 +500,12 @@ cdef class States:
                 cards[row] = self.game.notation.read_card(draw[row])
         return cards
 
-    def apply(self, actions, draw=None):
-        """Make a move in each game, in place. A finished game takes any action.
+    def apply(self, actions, draw=None, *, where=None):
+        """Make a move in each game, in place. A finished game takes any action, and so does one
+        for which the mask `where` is false; they stay as they are.
 
         `draw` has a card for each game to draw, with None, -1 or 255 where the deck decides.
         """
-        self.move(actions, draw, None)
-
-    cdef move(self, object actions, object draw, object where):
         cdef const Kernels* kernels
         cdef const u8* moving = NULL
         cdef u8* checked
@@ -397,14 +527,11 @@ cdef class States:
             self.guard.begin_change()
             self.past.reserve(self.block, 1)
             self.version += 1
-            if cards is not None or len(self.unseen_steps) == MOST_UNSEEN_STEPS:
-                self.kept_games = None
-            if self.kept_games is not None:
-                self.unseen_steps.append(step)
+            if self.remembered:
+                self.remembered = after_steps(self.remembered, step, cards)
             if cards is not None:
                 self.past.log_draws(cards)
-                for row in np.flatnonzero(cards != NO_CARD):
-                    put_on_top(self.rules, <Parade*>self.at(row), cards[row])
+                put_draws_on_top(self.rules, self.positions, cards)
             self.past.log(checked, 0, self.size)
             with nogil:
                 kernels.apply_rows(self.rules, self.positions, checked, self.size)
@@ -413,47 +540,24 @@ cdef class States:
         """The scores of copies that a policy, or one for each seat, has played to the end."""
         cdef Random stream = rng.stream
         guard_of(self)
-        scores = Lineup(self.game, policy).playouts(self, rng_next(&stream)).roll_out()
+        cdef Visit visit = Visit(self, policy, rng_next(&stream))
+        cdef Playouts games = visit.games
+        games.past = None
+        if visit.remembers():
+            games = games.take(np.arange(self.size))
+        scores = games.roll_out().astype(np.int32)
+        visit.leave()
         rng.stream = stream
         return scores
-
-    cdef tuple take_playouts(self, object policy, u64 seed):
-        """(lineup, playouts, past) of copies of the games, with the kept memories if they serve."""
-        given = tuple(policy) if isinstance(policy, (list, tuple)) else (policy,)
-        with guard_of(self):
-            lineup = self.kept_lineup
-            games = self.kept_games
-            steps = self.unseen_steps
-            past = self.version
-            same = games is not None and are_the_same(given, self.kept_policy)
-            self.kept_games = None     # so that a failure, or another thread, starts afresh
-            self.unseen_steps = []
-        if not same:
-            lineup = Lineup(self.game, policy)
-            return lineup, lineup.playouts(self, seed, keep_history=True), past
-        for step in steps:
-            games.advance(step.ravel())
-        games.reseed(seed)
-        return lineup, games, past
-
-    cdef int keep_playouts(self, object policy, object lineup, object games, object past) except -1:
-        """A policy in Python is not kept: it may be changed before the next call."""
-        with self.guard:
-            if lineup.compiled and self.version == past:
-                self.kept_policy = tuple(policy) if isinstance(policy, (list, tuple)) else (policy,)
-                self.kept_lineup = lineup
-                self.kept_games = games
-        return 0
 
     def choose(self, policy, Rng rng not None, out=None):
         """Each mover's action, as int64, without making it; -1 where the game is over."""
         cdef Random stream = rng.stream
         guard_of(self)
         out = written_array(out, "out", cnp.NPY_INT64, (self.size,))
-        lineup, games, past = self.take_playouts(policy, rng_next(&stream))
-        actions = games.choose()
-        if not lineup.private_bytes:   # else the choice may have been written into a memory
-            self.keep_playouts(policy, lineup, games, past)
+        cdef Visit visit = Visit(self, policy, rng_next(&stream))
+        actions = visit.for_asking().choose()
+        visit.leave()
         out[...] = actions
         out[actions == NO_ACTION] = -1
         rng.stream = stream
@@ -465,29 +569,52 @@ cdef class States:
         If a policy draws at random and gives no chances, they are estimated from 1,000 tries.
         """
         guard_of(self)
-        out = floats(out, cnp.NPY_FLOAT64, (self.size, self.rules.num_actions))[1]
-        lineup, games, past = self.take_playouts(policy, 0)
-        games.reseed(0, stride=0)
-        out[...] = games.probabilities()
-        if not lineup.private_bytes:
-            self.keep_playouts(policy, lineup, games, past)
+        out = checked_floats(out, (self.size, self.rules.num_actions))
+        cdef Visit visit = Visit(self, policy, 0)
+        visit.games.reseed(0, stride=0)
+        out[...] = visit.for_asking().probabilities()
+        visit.leave()
+        return out
+
+    def hidden(self, policy, out=None):
+        """The state of an ArrayPolicy with `hidden`, as float32 [n, seat, hidden]. It is what the
+        policy will be handed for the current turn."""
+        guard_of(self)
+        if not (isinstance(policy, ArrayPolicy) and policy.hidden):
+            raise TypeError(f"hidden needs an ArrayPolicy that has hidden, not {policy!r}")
+        out = floats(out, cnp.NPY_FLOAT32, (self.size, self.rules.players, policy.hidden))[1]
+        cdef Visit visit = Visit(self, policy, 0)
+        (memory,) = visit.games.memories()
+        out[...] = memory[:, BEFORE]
+        visit.leave()
         return out
 
     def play(self, policy, Rng rng not None, moves=None):
         """Let a policy make so many moves in each game, in place; by default, all that are left."""
         cdef Random stream = rng.stream
+        cdef Memories memories
         guard_of(self)
-        lineup, games, _ = self.take_playouts(policy, rng_next(&stream))
-        games.play(moves)
-        cdef States after = games.states()
+        cdef Visit visit = Visit(self, policy, rng_next(&stream))
+        cdef Past past = visit.games.past
+        before = past.length_array.copy()
+        visit.games.play(moves)
         with self.guard:
             self.guard.begin_change()
-            self.block[...] = after.block
-            self.past = after.past
+            others = [memories for memories in self.remembered
+                      if not are_the_same(memories.policies, visit.policies)]
+            if self.version != visit.version:
+                others = []
+            self.remembered = after_steps(others, past.since(before), None) if others else ()
+            self.block[...] = visit.games.block
+            self.past = past
             self.version += 1
-            self.kept_games = None
-        self.keep_playouts(policy, lineup, games, self.version)
+            visit.version = self.version
+        visit.leave()
         rng.stream = stream
+
+    def _position_rows(self):
+        with guard_of(self):
+            return self.block.copy()
 
     def __len__(self):
         return self.size
@@ -503,8 +630,11 @@ cdef class States:
             return self.state_at(range(self.size)[index])
 
     def __copy__(self):
+        cdef States twin
         with guard_of(self):
-            return states_in(self.block.copy(), self.past.copy())
+            twin = states_in(self.block.copy(), self.past.copy())
+            twin.remembered = self.remembered
+        return twin
 
     def __deepcopy__(self, memo):
         return self.__copy__()

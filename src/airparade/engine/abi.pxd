@@ -56,6 +56,10 @@ cdef extern from "airparade.h":
         int (*believe)(const void*, void*, int, const void*, const void*, int, double,
                        uint64_t) noexcept nogil
         int (*sample_belief)(const void*, const void*, ap_rng*, void*) noexcept nogil
+        int (*evaluate)(const void*, void*, const void*, size_t, size_t, float*,
+                        float*) noexcept nogil
+        int (*deal_deck)(const void*, void*, uint64_t, const uint8_t*, int, int) noexcept nogil
+        int (*choose_draw)(const void*, void*, int) noexcept nogil
 
     ctypedef struct ap_bot:
         pass
@@ -79,3 +83,4 @@ cdef extern from "airparade.h":
     int ap_load_history(object table, ap_move* out, int most) except -1
     const ap_rules* ap_rules_of(object game) except NULL
     int ap_private_load(object table, const char* name, void* out) except -1
+    object ap_private_state(object game, const void* position, const ap_move* moves, int turns)

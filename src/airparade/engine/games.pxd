@@ -23,7 +23,9 @@ from airparade.engine.parade.cards cimport identities_of
 from airparade.engine.parade.position cimport Parade
 from airparade.engine.parade.variants cimport whole_hints
 from airparade.engine.rng cimport Random, rng_below, rng_pick
-from airparade.engine.rules cimport MAX_ACTIONS, NOBODY, NO_CARD, Move, Rules, without_plays
+from airparade.engine.rules cimport (
+    MAX_ACTIONS, MAX_IDENTITIES, NOBODY, NO_CARD, Move, Rules, without_plays,
+)
 from airparade.engine.sets cimport ActionMask, IdentitySet
 from airparade.engine.tower.position cimport Tower
 
@@ -58,6 +60,34 @@ cdef inline void deal(const Rules* rules, Position* pos, u64 seed, const u8* fro
 
 cdef inline void new_game(const Rules* rules, Position* pos, u64 seed) noexcept nogil:
     deal(rules, pos, seed, NULL, 0, -1)
+
+
+cdef inline bint deal_deck(const Rules* rules, Position* pos, u64 seed, const u8* deck, int cards,
+                           int first) noexcept nogil:
+    """`deal` for a deck from outside. False, with nothing changed, if the game has no such deal."""
+    cdef u8 left[MAX_IDENTITIES]
+    cdef int at
+    cdef int starters = rules.players
+    if Position is Tower:
+        starters = 1
+    if cards < 0 or not -1 <= first < starters:
+        return False
+    for at in range(rules.identities):
+        left[at] = rules.copies_of[at]
+    for at in range(cards):
+        if deck[at] >= rules.identities or left[deck[at]] == 0:
+            return False
+        left[deck[at]] -= 1
+    deal(rules, pos, seed, deck, cards, first)
+    return True
+
+
+cdef inline bint choose_draw(const Rules* rules, Position* pos, int identity) noexcept nogil:
+    """Make a card the next that is drawn. False if the deck has none."""
+    if Position is Parade:
+        return 0 <= identity < rules.identities and parade.put_on_top(rules, pos, identity) >= 0
+    else:
+        return False
 
 
 cdef inline void settle(const Rules* rules, Position* pos) noexcept nogil:

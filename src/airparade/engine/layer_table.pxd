@@ -11,6 +11,7 @@ from airparade.engine.sets cimport ActionMask
 ctypedef int LayerSize
 cdef enum:
     PADDING = 16       # a layer's outputs are a multiple of this
+    SHORT_PADDING = 32     # and in int16 of this
     PANEL = 64         # columns of a layer's weights that lie together
     EMBEDDING = 64     # the width of a sparse network's rows
     HIDDEN = 32        # and of its second layer
@@ -68,6 +69,9 @@ cdef struct Adam:
 cdef struct Layers:
     void (*add_rows)(const float*, int, const int32_t*, int, const float*, Activation,
                      float*) noexcept nogil
+    void (*add_short_rows)(const int16_t*, int, const int32_t*, int, const int16_t*,
+                           int16_t*) noexcept nogil
+    void (*widen)(const int16_t*, const float*, int, Activation, float*) noexcept nogil
     void (*dense)(const Dense*, const float*, int, float*) noexcept nogil
     void (*softmax_weights)(const float*, int, ActionMask, double*) noexcept nogil
     void (*forward)(const Head*, const float*, const Sparse*, Activations*, float*) noexcept nogil

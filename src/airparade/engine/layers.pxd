@@ -3,11 +3,13 @@
 # however many rows are asked at once, so all builds with fused multiply-add agree to the bit.
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, uint16_t
+from libc.stdint cimport INT16_MIN, int16_t, int32_t, uint16_t, uint32_t
 from libc.string cimport memcpy
 
 from airparade.engine.bits cimport pop_lowest
-from airparade.engine.layer_table cimport MAX_INPUTS, PADDING, PANEL, RELU, TANH, Activation, Dense
+from airparade.engine.layer_table cimport (
+    MAX_INPUTS, PADDING, PANEL, RELU, SHORT_PADDING, TANH, Activation, Dense,
+)
 from airparade.engine.rules cimport MAX_ACTIONS
 from airparade.engine.sets cimport ActionMask
 
@@ -16,6 +18,7 @@ cdef extern from "airparade_floats.h" nogil:
     # Cython takes these for numbers, and so leaves their operators to the C compiler.
     ctypedef double Floats "ap_vector"
     ctypedef long long Shorts "ap_short_vector"
+    ctypedef uint32_t FloatBits "ap_float_bits"
     enum:
         FLOATS "AP_FLOATS"
         BLOCK_VECTORS "AP_BLOCK_VECTORS"
@@ -118,123 +121,147 @@ cdef inline void add_rows(const float* table, int width, const int32_t* rows, in
         apply_tanh(out, width)
 
 
+cdef inline void add_some_shorts(const int16_t* table, size_t width, const int32_t* rows, int count,
+                                 const int16_t* start, int columns, int16_t* out) noexcept nogil:
+    cdef Shorts sums[ROW_VECTORS]
+    cdef int at, column
+    for column in range(columns):
+        sums[column] = (<const Shorts*>start)[column]
+    for at in range(count):
+        for column in range(columns):
+            sums[column] += (<const Shorts*>(table + rows[at] * width))[column]
+    for column in range(columns):
+        (<Shorts*>out)[column] = sums[column]
+
+
+cdef inline void add_short_rows(const int16_t* table, int width, const int32_t* rows, int count,
+                                const int16_t* start, int16_t* out) noexcept nogil:
+    cdef int at = 0
+    while at + ROW_VECTORS * 2 * FLOATS <= width:
+        add_some_shorts(table + at, width, rows, count, start + at, ROW_VECTORS, out + at)
+        at += ROW_VECTORS * 2 * FLOATS
+    while at < width:
+        add_some_shorts(table + at, width, rows, count, start + at, SHORT_PADDING // (2 * FLOATS),
+                        out + at)
+        at += SHORT_PADDING
+
+
+cdef inline void widen(const int16_t* sums, const float* units, int width, Activation activation,
+                       float* out) noexcept nogil:
+    cdef int16_t least = 0 if activation == RELU else INT16_MIN
+    cdef int at
+    for at in range(width & -SHORT_PADDING):
+        out[at] = max(sums[at], least) * units[at]
+    if activation == TANH:
+        apply_tanh(out, width)
+
+
 # Later layers: a product, in blocks that stay in registers.
 
+# The inputs that are not zero in every row. ReLU zeroes half of one row's, and rows that are alike,
+# as a belief's are, share most of those.
+cdef struct Active:
+    const uint16_t* inputs     # NULL for all
+    int count
+
+
 cdef inline void multiply_block(const Dense* layer, const float* weights, size_t panel_width,
-                                const float* bias, const float* inputs, int rows, int columns,
-                                float* out) noexcept nogil:
+                                const float* bias, const float* inputs, Active active, int rows,
+                                int columns, float* out) noexcept nogil:
     """`rows` by `columns` vectors of the result. Both must be constants."""
-    cdef Floats sums[BLOCK_ROWS][BLOCK_VECTORS]
+    cdef Floats sums[BLOCK_ROWS * BLOCK_VECTORS]
     cdef Floats factor
     cdef size_t width = layer.inputs
     cdef size_t at
-    cdef int row, column
+    cdef int row, column, number, place
     for row in range(rows):
         for column in range(columns):
-            sums[row][column] = vectors(bias)[column]
-    for at in range(width):
+            sums[row * columns + column] = vectors(bias)[column]
+    for number in range(active.count):
+        at = active.inputs[number] if active.inputs else number
         for row in range(rows):
             factor = splat(inputs[row * width + at])
             for column in range(columns):
-                sums[row][column] = multiply_add(
-                    factor, vectors(weights + at * panel_width)[column], sums[row][column])
+                place = row * columns + column
+                sums[place] = multiply_add(
+                    factor, vectors(weights + at * panel_width)[column], sums[place])
     for row in range(rows):
         for column in range(columns):
-            factor = sums[row][column]
+            factor = sums[row * columns + column]
             vectors(out + row * layer.outputs)[column] = (
                 if_positive(factor, factor) if layer.activation == RELU else factor)
 
 
 cdef inline void multiply_columns(const Dense* layer, const float* weights, size_t panel_width,
-                                  const float* bias, const float* inputs, int rows, int columns,
-                                  float* out) noexcept nogil:
+                                  const float* bias, const float* inputs, Active active, int rows,
+                                  int columns, float* out) noexcept nogil:
     while rows >= BLOCK_ROWS:
-        multiply_block(layer, weights, panel_width, bias, inputs, BLOCK_ROWS, columns, out)
+        multiply_block(layer, weights, panel_width, bias, inputs, active, BLOCK_ROWS, columns, out)
         inputs += BLOCK_ROWS * layer.inputs
         out += BLOCK_ROWS * layer.outputs
         rows -= BLOCK_ROWS
     if rows == 5:
-        multiply_block(layer, weights, panel_width, bias, inputs, 5, columns, out)
+        multiply_block(layer, weights, panel_width, bias, inputs, active, 5, columns, out)
     elif rows == 4:
-        multiply_block(layer, weights, panel_width, bias, inputs, 4, columns, out)
+        multiply_block(layer, weights, panel_width, bias, inputs, active, 4, columns, out)
     elif rows == 3:
-        multiply_block(layer, weights, panel_width, bias, inputs, 3, columns, out)
+        multiply_block(layer, weights, panel_width, bias, inputs, active, 3, columns, out)
     elif rows == 2:
-        multiply_block(layer, weights, panel_width, bias, inputs, 2, columns, out)
+        multiply_block(layer, weights, panel_width, bias, inputs, active, 2, columns, out)
     elif rows == 1:
-        multiply_block(layer, weights, panel_width, bias, inputs, 1, columns, out)
+        multiply_block(layer, weights, panel_width, bias, inputs, active, 1, columns, out)
 
 
 cdef inline void multiply_panel(const Dense* layer, int first, int width, const float* inputs,
-                                int rows, float* out) noexcept nogil:
+                                Active active, int rows, float* out) noexcept nogil:
     cdef const float* weights = layer.weights + <size_t>first * layer.inputs
     cdef const float* bias = layer.bias + first
     cdef int at = 0
     out += first
+    # One row needs more sums side by side, or each would wait for the last.
+    while rows == 1 and at + 4 * BLOCK_VECTORS * FLOATS <= min(width, <int>PANEL):
+        multiply_block(layer, weights + at, width, bias + at, inputs, active, 1, 4 * BLOCK_VECTORS,
+                       out + at)
+        at += 4 * BLOCK_VECTORS * FLOATS
     while at + BLOCK_VECTORS * FLOATS <= width:
-        multiply_columns(layer, weights + at, width, bias + at, inputs, rows, BLOCK_VECTORS,
+        multiply_columns(layer, weights + at, width, bias + at, inputs, active, rows, BLOCK_VECTORS,
                          out + at)
         at += BLOCK_VECTORS * FLOATS
     if at + 2 * FLOATS <= width:
-        multiply_columns(layer, weights + at, width, bias + at, inputs, rows, 2, out + at)
+        multiply_columns(layer, weights + at, width, bias + at, inputs, active, rows, 2, out + at)
         at += 2 * FLOATS
     if at < width:
-        multiply_columns(layer, weights + at, width, bias + at, inputs, rows, 1, out + at)
+        multiply_columns(layer, weights + at, width, bias + at, inputs, active, rows, 1, out + at)
 
 
-cdef inline void multiply_one_row(const Dense* layer, const float* inputs,
-                                  float* out) noexcept nogil:
-    """Its time goes into reading the weights, so it skips the inputs that ReLU has zeroed."""
-    cdef uint16_t active[MAX_INPUTS]
-    cdef const float* weights
-    cdef int at, first, width, column
+cdef inline int list_active(const float* inputs, int width, int rows,
+                            uint16_t* active) noexcept nogil:
+    cdef uint32_t found[PADDING]
+    cdef const FloatBits* bits = <const FloatBits*>inputs
+    cdef int row, at
+    cdef int first = 0
     cdef int count = 0
-    for at in range(layer.inputs):
-        active[count] = at
-        count += inputs[at] != 0
-    first = 0
-    while first < layer.outputs:
-        width = min(layer.outputs - first, <int>PANEL)
-        weights = layer.weights + <size_t>first * layer.inputs
-        if width == PANEL:
-            scale_rows(weights, active, count, inputs, layer.bias + first, PANEL, out + first)
-        elif width == 3 * PADDING:
-            scale_rows(weights, active, count, inputs, layer.bias + first, 3 * PADDING, out + first)
-        elif width == 2 * PADDING:
-            scale_rows(weights, active, count, inputs, layer.bias + first, 2 * PADDING, out + first)
-        else:
-            scale_rows(weights, active, count, inputs, layer.bias + first, PADDING, out + first)
-        first += width
-    if layer.activation == RELU:
-        for column in range(layer.outputs // FLOATS):
-            vectors(out)[column] = if_positive(vectors(out)[column], vectors(out)[column])
-
-
-cdef inline void scale_rows(const float* weights, const uint16_t* rows, int count,
-                            const float* factors, const float* bias, int width,
-                            float* out) noexcept nogil:
-    cdef Floats sums[MOST_VECTORS]
-    cdef Floats factor
-    cdef int at, column
-    for column in range(width // FLOATS):
-        sums[column] = vectors(bias)[column]
-    for at in range(count):
-        factor = splat(factors[rows[at]])
-        for column in range(width // FLOATS):
-            sums[column] = multiply_add(
-                factor, vectors(weights + rows[at] * width)[column], sums[column])
-    for column in range(width // FLOATS):
-        vectors(out)[column] = sums[column]
+    while first < width:
+        for at in range(PADDING):
+            found[at] = 0
+        for row in range(rows):
+            for at in range(PADDING):
+                found[at] |= bits[row * width + first + at]
+        for at in range(PADDING):
+            active[count] = first + at
+            count += found[at] != 0
+        first += PADDING
+    return count
 
 
 cdef inline void dense(const Dense* layer, const float* inputs, int rows,
                        float* out) noexcept nogil:
+    cdef uint16_t listed[MAX_INPUTS]
+    cdef Active active = Active(&listed[0], list_active(inputs, layer.inputs, rows, listed))
     cdef int first = 0
-    if rows == 1:
-        multiply_one_row(layer, inputs, out)
-    else:
-        while first < layer.outputs:
-            multiply_panel(layer, first, min(layer.outputs - first, <int>PANEL), inputs, rows, out)
-            first += PANEL
+    while first < layer.outputs:
+        multiply_panel(
+            layer, first, min(layer.outputs - first, <int>PANEL), inputs, active, rows, out)
+        first += PANEL
     if layer.activation == TANH:
         apply_tanh(out, <size_t>rows * layer.outputs)

@@ -10,11 +10,11 @@ from airparade.engine.games cimport (
     Position, apply_and_record, apply_if_legal, is_legal, is_ok, rollout, score, take_back, view,
 )
 from airparade.engine.rng cimport Random, rng_new
-from airparade.engine.rules cimport PLAYING, Move
+from airparade.engine.rules cimport MAX_ACTIONS, PLAYING, Move, Turn
 from airparade.engine.sets cimport EVERY_ACTION
 from airparade.engine.team cimport (
-    MOST_TRIALS, MOVES_AT_ONCE, POLICY_FAILED, UNIFORM_SAFE, Insight, Observer, Team, decide,
-    find_chances,
+    MOST_TRIALS, MOVES_AT_ONCE, POLICY_FAILED, UNIFORM_SAFE, Insight, Observer, Player, Team,
+    decide, find_chances, has_value, known_score,
 )
 
 
@@ -49,9 +49,50 @@ cdef inline double estimate(const Team* team, const char* memory,
     if pos.turn.end:
         return score(team.rules, pos)
     cdef const Insight* insight = team.player[seat].insight
-    if insight == NULL:
+    if not has_value(team.rules, team.player[seat]):
         return NAN
     return insight.estimate(team.rules, pos, memory + team.memory_at[seat], insight.parameters)
+
+
+cdef inline int evaluate_one(const Team* team, char* memory, const Position* pos, float* chances,
+                             float* value) noexcept nogil:
+    cdef double found[MAX_ACTIONS]
+    cdef int action
+    memset(found, 0, sizeof(found))
+    value[0] = 0
+    if not pos.turn.end:
+        if team.rules.call.probabilities(team, memory, pos, found) < 0:
+            return -1
+        value[0] = team.rules.call.estimate(team, memory, pos) - known_score(team.rules, pos)
+    for action in range(team.rules.num_actions):
+        chances[action] = found[action]
+    return 0
+
+
+cdef inline int evaluate(const Team* team, char* memories, const Position* positions,
+                         size_t stride, size_t count, float* chances,
+                         float* values) noexcept nogil:
+    """Each mover's chances and value. A network takes all the positions in a run that are its."""
+    cdef const char* start = <const char*>positions
+    cdef const Player* player
+    cdef size_t stop
+    cdef size_t at = 0
+    while at < count:
+        player = team.player[(<const Turn*>(start + at * stride)).player]
+        stop = at + 1
+        if player.insight != NULL and player.insight.evaluate != NULL:
+            while stop < count and team.player[
+                    (<const Turn*>(start + stop * stride)).player] == player:
+                stop += 1
+            player.insight.evaluate(
+                team.rules, start + at * stride, stride, stop - at,
+                chances + at * team.rules.num_actions, values + at, player.insight.parameters)
+        elif evaluate_one(team, memories + at * team.memory_size,
+                          <const Position*>(start + at * stride),
+                          chances + at * team.rules.num_actions, values + at) < 0:
+            return -1
+        at = stop
+    return 0
 
 
 cdef inline int show_move(const Team* team, char* memory, const Position* pos,

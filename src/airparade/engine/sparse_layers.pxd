@@ -10,7 +10,8 @@ from airparade.engine.layer_table cimport (
     EMBEDDING, HEAD_ROWS, HIDDEN, LINEAR, RELU, Activations, Adam, Dense, Gradient, Head, Sparse,
 )
 from airparade.engine.layers cimport (
-    FLOATS, MOST_VECTORS, Floats, Shorts, if_positive, multiply_add, multiply_panel, splat, vectors,
+    FLOATS, MOST_VECTORS, Active, Floats, Shorts, if_positive, multiply_add, multiply_panel, splat,
+    vectors,
 )
 
 
@@ -36,7 +37,8 @@ cdef inline void apply_head(const Head* head, int count, Activations* found,
     cdef Dense layer = Dense(&head.weights[0][0], bias, EMBEDDING, HIDDEN, RELU)
     cdef float parts[HIDDEN]
     cdef int one, at
-    multiply_panel(&layer, 0, HIDDEN, &found.embedded[0][0], count, &found.hidden[0][0])
+    multiply_panel(&layer, 0, HIDDEN, &found.embedded[0][0], Active(NULL, EMBEDDING), count,
+                   &found.hidden[0][0])
     for one in range(count):
         # Folded in halves, which is the same order for vectors of any width.
         for at in range(HIDDEN // FLOATS):
@@ -135,7 +137,7 @@ cdef inline void backward_through_head(const Head* head, const float* embedded, 
     memset(zeros, 0, sizeof(zeros))
     cdef const float* no_bias = zeros
     cdef Dense back = Dense(&gradient.transposed[0][0], no_bias, HIDDEN, EMBEDDING, LINEAR)
-    multiply_panel(&back, 0, EMBEDDING, hidden_slope, 1, embedded_slope)
+    multiply_panel(&back, 0, EMBEDDING, hidden_slope, Active(NULL, HIDDEN), 1, embedded_slope)
     for column in range(EMBEDDING // FLOATS):
         vectors(embedded_slope)[column] = if_positive(
             vectors(embedded)[column], vectors(embedded_slope)[column])

@@ -10,7 +10,7 @@ from airparade.engine.bits cimport pop_lowest
 from airparade.engine.chances cimport drawn, legal_weight, write_shares
 from airparade.engine.games cimport view
 from airparade.engine.rng cimport Random
-from airparade.engine.rules cimport EVERYONE, MAX_ACTIONS, MAX_SEATS, Move, Rules
+from airparade.engine.rules cimport EVERYONE, MAX_ACTIONS, MAX_SEATS, PARADE, Move, Rules
 from airparade.engine.sets cimport ActionMask, CardSet, is_among
 
 cdef enum Uniformity:  # policies that the engine has loops of its own for
@@ -44,14 +44,18 @@ cdef struct CompiledPolicy:
     bint public_memory
 
 
-# What a built-in bot can tell a search beside its moves.
+# What a built-in bot can tell a search beside its moves. Only `estimate` cannot be NULL.
 cdef struct Insight:
     # For each of the viewer's slots, the cards that the conventions allow.
     void (*suspect)(const Rules*, const void* view, const void* memory, CardSet* out) noexcept nogil
     # The final score that it expects of a position in progress, with the hands known.
     double (*estimate)(const Rules*, const void* pos, const void* memory,
                        const void* parameters) noexcept nogil
+    # airparade.h's ap_evaluate, for a bot without a memory.
+    void (*evaluate)(const Rules*, const char* positions, size_t stride, size_t count,
+                     float* chances, float* values, const void* parameters) noexcept nogil
     const void* parameters
+    int outputs        # of a Network, which has no value in a game with so many actions
 
 
 # A compiled policy with all of its optional parts. It starts as ap_private_player in the C header.
@@ -76,6 +80,15 @@ cdef struct Team:
     Observer observer[MAX_SEATS]
     int observers
     Uniformity uniform     # if every seat has the same uniform policy
+
+
+cdef inline bint has_value(const Rules* rules, const Player* player) noexcept nogil:
+    return player.insight != NULL and player.insight.outputs != rules.num_actions
+
+
+cdef inline int known_score(const Rules* rules, const void* pos) noexcept nogil:
+    """What a value's points to come are added to. No seat knows Tower's score."""
+    return rules.call.score(rules, pos) if rules.kind == PARADE else 0
 
 
 cdef inline void seat_player(Team* team, int seat, const Player* player) noexcept nogil:

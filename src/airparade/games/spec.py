@@ -20,15 +20,6 @@ Masks = Mapping[int, Sequence[int]]  # by seat, one for each slot
 MAX_TOKENS = 100
 
 
-class HiddenCard(NamedTuple):
-    """A card in a hand that a view does not show."""
-
-    name: int  # stays the same from turn to turn
-    seat: int
-    slot: int
-    drawn_on: int  # the move that drew it, counted from 0; 0 too if it was dealt
-
-
 class Played(NamedTuple):
     """A position that is given as a deal and the moves since."""
 
@@ -129,11 +120,6 @@ class Spec(ABC):
     @abstractmethod
     def hands(self, view: View, masks: Masks) -> Hands:
         """Every distinct own hand, with its weight."""
-
-    @abstractmethod
-    def hidden_cards(self, view: View) -> tuple[list[HiddenCard], dict[int, int]]:
-        """A view's hidden cards in the order drawn, and by name the identities of all that were
-        hidden once and have been shown since."""
 
     def exact_counts(self, view: View, masks: Masks) -> Any:
         """Counts in big integers, for a game whose counts can be too much for the engine's."""

@@ -13,7 +13,7 @@
 
 /* Rises whenever a struct's layout changes. A module built for another number must be rebuilt. */
 #ifndef AP_ABI_VERSION
-#define AP_ABI_VERSION 3
+#define AP_ABI_VERSION 4
 #endif
 
 #define AP_POSITION_WORDS 84
@@ -92,6 +92,9 @@ typedef struct {
     size_t (*belief_size)(const void *team, int hands);
     int (*believe)(const void *team, void *belief, int hands, const void *view, const void *moves, int turns, double floor, uint64_t seed);
     int (*sample_belief)(const void *team, const void *belief, ap_rng *, void *out);
+    int (*evaluate)(const void *team, void *memories, const void *positions, size_t stride, size_t count, float *chances, float *values);
+    int (*deal_deck)(const void *rules, void *position, uint64_t seed, const uint8_t *deck, int cards, int first);
+    int (*choose_draw)(const void *rules, void *position, int identity);
 } ap_functions;
 
 /* `players`, `hand_size`, `num_actions`, `identities` and `observation_size` may be read. */
@@ -175,6 +178,25 @@ static inline int ap_load_view(PyObject *view, ap_view *out) {
     return ap_private_load(view, "airparade.View", out);
 }
 
+static inline PyObject *ap_private_state(PyObject *game, const void *position, const ap_move *moves, int turns) {
+    PyObject *words, *history, *state = NULL;
+    const ap_rules *rules = ap_rules_of(game);
+    if (!rules) return NULL;
+    words = PyBytes_FromStringAndSize((const char *)position, rules->position_size);
+    if (!words) return NULL;
+    history = PyBytes_FromStringAndSize((const char *)moves, turns * (Py_ssize_t)sizeof(ap_move));
+    if (history) state = PyObject_CallMethod(game, "_state_of", "OO", words, history);
+    Py_DECREF(words);
+    Py_XDECREF(history);
+    return state;
+}
+
+/* A new airparade.State; NULL on failure. `moves` become its history: all that led to the position,
+ * the last few, or none. */
+static inline PyObject *ap_to_state(PyObject *game, const ap_position *p, const ap_move *moves, int turns) {
+    return ap_private_state(game, p, moves, turns);
+}
+
 /* A new capsule that simulate and rollout take as a policy; NULL on failure. */
 static inline PyObject *ap_policy_capsule(ap_policy decide, void *context) {
     PyObject *capsule = PyCapsule_New((void *)(uintptr_t)decide, AP_POLICY_CAPSULE, NULL);
@@ -234,6 +256,15 @@ static inline int ap_rng_pick(const ap_rules *r, ap_rng *rng, uint64_t mask) {
 /* ---- Positions ---- */
 
 static inline void ap_new_game(const ap_rules *r, ap_position *p, uint64_t seed) { r->call->new_game(r, p, seed); }
+/* As game.new(seed, deck, first): `deck` has the identities of the first `cards` that are dealt, and
+ * `first` is a seat, or -1. Returns 1, or 0 and changes nothing if the game has no such deal. */
+static inline int ap_deal_deck(const ap_rules *r, ap_position *p, uint64_t seed, const uint8_t *deck, int cards, int first) {
+    return r->call->deal_deck(r, p, seed, deck, cards, first);
+}
+/* Make a card the next that is drawn. Returns 1, or 0 if the deck has none. */
+static inline int ap_choose_draw(const ap_rules *r, ap_position *p, int identity) {
+    return r->call->choose_draw(r, p, identity);
+}
 static inline uint64_t ap_legal_mask(const ap_rules *r, const ap_position *p) { return r->call->legal_mask(r, p); }
 /* Returns 1, or 0 and changes nothing if the action is illegal. */
 static inline int ap_apply(const ap_rules *r, ap_position *p, int action) { return r->call->apply(r, p, action); }
@@ -351,6 +382,12 @@ static inline int ap_probabilities(const ap_team *t, void *memory, const ap_posi
 static inline double ap_estimate(const ap_team *t, const void *memory, const ap_position *p) {
     return t->rules->call->estimate(t, memory, p);
 }
+/* As Network.evaluate: write chances[count][num_actions] and values[count], the points that each
+ * mover expects still to come, or NaN if it has no value network. Both are 0 where a game is over.
+ * `memories` has one memory after another. Returns 0, or -1 if a policy failed. */
+static inline int ap_evaluate(const ap_team *t, void *memories, const ap_position *positions, size_t count, float *chances, float *values) {
+    return t->rules->call->evaluate(t, memories, positions, sizeof(ap_position), count, chances, values);
+}
 
 /* ---- A belief that reads the partners: a weighted sample of the hidden cards. It lies in
  * ap_belief_size bytes, aligned as by malloc, which start as zeros. Use them again for the same team
@@ -358,8 +395,8 @@ static inline double ap_estimate(const ap_team *t, const void *memory, const ap_
 
 /* 0 unless `hands` is from 1 to 1,000,000. */
 static inline size_t ap_belief_size(const ap_team *t, int hands) { return t->rules->call->belief_size(t, hands); }
-/* Weigh hands that fit a seat's view by `floor` plus the team's chance of each of the partners' last
- * 96 moves. In Air Parade it is exact if no more than `hands` fit. Returns how many it holds; 0 if
+/* Weigh hands that fit a seat's view by the team's chance of each of the partners' moves, or by
+ * `floor` if that is more. It is exact if no more than `hands` fit. Returns how many it holds; 0 if
  * none explains the moves; -1 if the moves did not lead to the view, or a policy failed. */
 static inline int ap_believe(const ap_team *t, void *belief, int hands, const ap_view *v, const ap_move *moves, int turns, double floor, uint64_t seed) {
     return t->rules->call->believe(t, belief, hands, v, moves, turns, floor, seed);

@@ -30,6 +30,7 @@
 
 typedef float ap_vector __attribute__((vector_size(4 * AP_FLOATS), aligned(4), may_alias));
 typedef int32_t ap_vector_mask __attribute__((vector_size(4 * AP_FLOATS)));
+typedef uint32_t ap_float_bits __attribute__((may_alias));
 /* Unsigned, so that a sum may wrap round on its way. */
 typedef uint16_t ap_short_vector __attribute__((vector_size(4 * AP_FLOATS), aligned(2), may_alias));
 

@@ -5,7 +5,7 @@ from typing import Any, final
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from airparade._core import Bot
+from airparade._core import Bot, States
 from airparade.networks.weights import Layer
 from airparade.storage.archive import Source
 
@@ -16,6 +16,7 @@ class Network(Bot):
         layers: Sequence[tuple[ArrayLike, ArrayLike]],
         activation: str = "relu",
         greedy: bool = False,
+        precision: str = "float32",
     ) -> None: ...
     @property
     def layers(self) -> tuple[Layer, ...]: ...
@@ -28,10 +29,19 @@ class Network(Bot):
     @property
     def greedy(self) -> bool: ...
     @staticmethod
-    def from_torch(sequential: Any, greedy: bool = False) -> Network: ...
+    def from_torch(
+        sequential: Any, greedy: bool = False, precision: str = "float32"
+    ) -> Network: ...
     @staticmethod
-    def load(path: Source, greedy: bool | None = None) -> Network: ...
+    def load(path: Source, greedy: bool | None = None, precision: str | None = None) -> Network: ...
     def save(self, path: str | os.PathLike[str]) -> None: ...
+    @property
+    def precision(self) -> str: ...
+    def evaluate(
+        self,
+        states: States,
+        out: tuple[NDArray[np.float32] | None, NDArray[np.float32] | None] | None = None,
+    ) -> tuple[NDArray[np.float32], NDArray[np.float32] | None]: ...
     def logits(
         self, obs: ArrayLike, out: NDArray[np.float32] | None = None
     ) -> NDArray[np.float32]: ...

@@ -2,34 +2,33 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from airparade._core import Rng, States, load
 from airparade.errors import DamagedData, InvalidOption, flag, quoted
+from airparade.networks.fields import Layout, layout_for
 from airparade.storage.archive import Source, check_format, name_of, read_arrays
 
 FORMAT = "airparade network"
-VERSION = 1
+VERSION = 2
 ACTIVATIONS = ("relu", "tanh")
+PRECISIONS = ("float32", "int16")
 MAX_LAYERS = 16
 MAX_INPUTS = 8192
 MAX_WIDTH = 4096
 MAX_WEIGHTS = 16_000_000
-LARGEST_TABLE = 64_000_000  # bytes; above it, the first layer has a table for each half byte
-PADDING = 16  # these two are those of layer_table.pxd
+PADDING = 16  # these three are those of layer_table.pxd
+SHORT_PADDING = 32
 PANEL = 64
+_LARGEST_SHORT = 32767
+_LEAST_UNIT = 1e-30
 _OTHERS = "other networks can play as an ArrayPolicy"
-_USUAL_TABLES = [(name, players) for name in ("hanabi", "air-parade") for players in (2, 3, 4, 5)]
 _TEST_ROWS = 32
 _TOLERANCE = 2e-3  # of the largest output; a GPU may multiply with 10 bits
 _HALF_TOLERANCE = 5e-2
-_SAMPLE_GAMES = 101
-_SAMPLE_MOVES = 12
 
 Floats = NDArray[np.float32]
 
@@ -40,11 +39,12 @@ class Layer(NamedTuple):
 
 
 class FirstLayer(NamedTuple):
-    """The sum of `bias` and a row of `table` for each group of bits that differs from `usual`."""
+    """Its output is `units` times the sum of `start` and some rows, which `layout` describes."""
 
-    table: Floats  # [group, the group's bits, outputs]
-    bias: Floats
-    usual: NDArray[np.uint8]  # packed
+    layout: Layout
+    weights: NDArray[Any]
+    start: NDArray[Any]
+    units: Floats
 
 
 def checked_layers(given: Any) -> tuple[Layer, ...]:
@@ -98,6 +98,12 @@ def _checked_layer(name: str, pair: Any, room: int) -> Layer:
 def checked_activation(name: Any) -> str:
     if not isinstance(name, str) or name.lower() not in ACTIVATIONS:
         raise InvalidOption(f"activation must be 'relu' or 'tanh', not {quoted(name)}; {_OTHERS}")
+    return name.lower()
+
+
+def checked_precision(name: Any) -> str:
+    if not isinstance(name, str) or name.lower() not in PRECISIONS:
+        raise InvalidOption(f"precision must be 'float32' or 'int16', not {quoted(name)}")
     return name.lower()
 
 
@@ -169,33 +175,40 @@ def _check_answers(
         )
 
 
-def as_arrays(layers: Sequence[Layer], activation: str, greedy: bool) -> dict[str, Any]:
-    arrays: dict[str, Any] = {"activation": activation, "greedy": greedy}
+def as_arrays(
+    layers: Sequence[Layer], activation: str, greedy: bool, precision: str
+) -> dict[str, Any]:
+    arrays: dict[str, Any] = {"activation": activation, "greedy": greedy, "precision": precision}
     for number, layer in enumerate(layers):
         arrays[f"weights_{number}"] = layer.weights
         arrays[f"bias_{number}"] = layer.bias
     return arrays
 
 
-def read_network(source: Source) -> tuple[tuple[Layer, ...], str, bool]:
+def read_network(source: Source) -> tuple[tuple[Layer, ...], str, bool, str]:
     arrays = read_arrays(source)
     check_format(arrays, source, FORMAT, VERSION)
     try:
         count = sum(name.startswith("weights_") for name in arrays)
         pairs = [(arrays[f"weights_{number}"], arrays[f"bias_{number}"]) for number in range(count)]
         activation = checked_activation(str(arrays["activation"]))
-        return checked_layers(pairs), activation, flag("greedy", arrays["greedy"][()])
+        precision = "float32" if arrays["version"] == 1 else str(arrays["precision"])
+        greedy = flag("greedy", arrays["greedy"][()])
+        return checked_layers(pairs), activation, greedy, checked_precision(precision)
     except KeyError as error:
         raise DamagedData(f"{name_of(source)} is damaged: it lacks {error}") from None
     except (ValueError, TypeError) as error:
         raise DamagedData(f"{name_of(source)} is damaged: {error}") from None
 
 
-def padded(layer: Layer, inputs_multiple: int) -> Layer:
-    inputs, outputs = layer.weights.shape
-    more_outputs = (0, -outputs % PADDING)
-    weights = np.pad(layer.weights, [(0, -inputs % inputs_multiple), more_outputs])
-    return Layer(weights, np.pad(layer.bias, more_outputs))
+def padded(layer: Layer, inputs: int, multiple: int = PADDING) -> Layer:
+    """With so many inputs, and outputs up to a multiple."""
+    given, outputs = layer.weights.shape
+    weights = np.zeros((inputs, outputs + -outputs % multiple), np.float32)
+    bias = np.zeros(weights.shape[1], np.float32)
+    weights[:given, :outputs] = layer.weights
+    bias[:outputs] = layer.bias
+    return Layer(weights, bias)
 
 
 def in_panels(weights: Floats) -> Floats:
@@ -203,30 +216,16 @@ def in_panels(weights: Floats) -> Floats:
     return np.concatenate([weights[:, first : first + PANEL].ravel() for first in firsts])
 
 
-def as_tables(layer: Layer) -> FirstLayer:
-    usual = usual_bits(len(layer.weights))
-    weights, bias = padded(layer, 8)
-    usual = np.pad(usual, (0, len(weights) - len(usual)))
-    bias = (bias + weights[usual].sum(axis=0, dtype=np.float64)).astype(np.float32)
-    weights[usual] *= -1
-    bits = 8 if weights.nbytes * 256 // 8 <= LARGEST_TABLE else 4
-    groups = weights.reshape(-1, bits, len(bias))
-    table = np.zeros((len(groups), 1 << bits, len(bias)), np.float32)
-    for bit in range(bits):
-        without = 1 << bit
-        np.add(table[:, :without], groups[:, bit, None], out=table[:, without : 2 * without])
-    return FirstLayer(table, bias, np.packbits(usual, bitorder="little"))
-
-
-@functools.cache
-def usual_bits(inputs: int) -> NDArray[np.bool_]:
-    """Each byte's commonest value, if a usual table has such observations. It only saves time."""
-    for name, players in _USUAL_TABLES:
-        game = load(name, players=players)
-        if game.observation_size == inputs:
-            states = States.new(game, range(_SAMPLE_GAMES))
-            states.play("random-safe", Rng(0), _SAMPLE_MOVES)
-            columns = np.packbits(states.observations(), axis=1).T
-            commonest = np.array([np.bincount(column).argmax() for column in columns], np.uint8)
-            return np.unpackbits(commonest, count=inputs).astype(np.bool_)
-    return np.zeros(inputs, np.bool_)
+def first_layer(layer: Layer, precision: str) -> FirstLayer:
+    inputs = len(layer.weights)
+    weights, bias = padded(layer, inputs, PADDING if precision == "float32" else SHORT_PADDING)
+    layout = layout_for(inputs, len(bias) * np.dtype(precision).itemsize)
+    start = bias + weights[layout.usual].sum(axis=0, dtype=np.float64)
+    if precision == "float32":
+        return FirstLayer(layout, weights, start.astype(np.float32), np.ones_like(bias))
+    # Whatever the inputs, a column's sum must fit, with half a unit of rounding for each term.
+    total = weights.sum(axis=0, dtype=np.float64)
+    reach = (np.abs(weights).sum(axis=0, dtype=np.float64) + np.abs(total + 2 * bias)) / 2
+    units = np.maximum(reach / (_LARGEST_SHORT - inputs // 2 - 2), _LEAST_UNIT).astype(np.float32)
+    rounded = np.rint(weights / units).astype(np.int16)
+    return FirstLayer(layout, rounded, np.rint(start / units).astype(np.int16), units)

@@ -62,7 +62,7 @@ def believe(
     floor: float = 0.01,
     seed: int = 0,
 ) -> int:
-    """Weigh hands by `floor` plus the team's chance of each partner's move, and count them."""
+    """Weigh hands by the team's chance of each partner's move, at least `floor`; count them."""
     seated = _team_for(rules, team, belief)
     seen = _checked_position(rules, view, _VIEW)
     belief[_TEAM] = team  # a read-only array fails to compile here

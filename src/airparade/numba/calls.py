@@ -67,6 +67,9 @@ FUNCTIONS = {
     "belief_size": "uui",
     "believe": "iuuiuuidu",
     "sample_belief": "iuuuu",
+    "evaluate": "iuuuuuuu",
+    "deal_deck": "iuuuuii",
+    "choose_draw": "iuui",
 }
 _LLVM = {"u": _ir.IntType(64), "i": _ir.IntType(32), "d": _ir.DoubleType(), "v": _ir.VoidType()}
 _NUMBA = {"u": types.uint64, "i": types.int32, "d": types.float64, "v": types.void}
@@ -181,5 +184,18 @@ def pointer_to(kind: Any) -> Any:
 
     def typed(_context: Any, _address: Any) -> Any:
         return types.CPointer(kind)(types.uint64), generate
+
+    return _extending.intrinsic(typed)
+
+
+def only(dtype: Any) -> Any:
+    """An intrinsic that gives its argument back, and compiles only for a record of this type."""
+    wanted = numba.from_dtype(dtype)
+
+    def generate(_context: Any, _builder: Any, _signature: Any, given: Any) -> Any:
+        return given[0]
+
+    def typed(_context: Any, record: Any) -> Any:
+        return (wanted(wanted), generate) if record == wanted else None
 
     return _extending.intrinsic(typed)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from airparade._core import Game, State, View, load
+from airparade._core import Game, State, States, View, load
 from airparade.errors import AirParadeError
 from airparade.games import PRESETS
 from airparade.numba.calls import DIRECTORY, LAYOUT, TABLES, Words, caller, directory, jit
@@ -21,6 +21,7 @@ _ADDRESSES = [0, 5]
 _KIND = 6  # the low half of that word is the layout
 EVERYONE = 254
 MAX_ACTIONS = 64
+_MAX_CARDS = 64  # more than any game has
 _PLAYERS, _HAND_SIZE, _NUM_ACTIONS, _IDENTITIES, _OBSERVATION_SIZE, _POSITION_SIZE = range(6)
 _STATE = 0
 _VIEW = 1
@@ -30,6 +31,8 @@ _rng_next = caller("rng_next")
 _rng_below = caller("rng_below")
 _rng_pick = caller("rng_pick")
 _new_game = caller("new_game")
+_deal_deck = caller("deal_deck")
+_choose_draw = caller("choose_draw")
 _legal_mask = caller("legal_mask")
 _apply = caller("apply")
 _player = caller("player")
@@ -73,6 +76,17 @@ def _load(table: State | View, wanted: type, kind: int) -> Words:
 def load_state(state: State) -> Words:
     """A copy of a State's position."""
     return _load(state, State, _STATE)
+
+
+def load_states(states: States) -> Words:
+    """Copies of the positions of a States, with a row for each."""
+    if not isinstance(states, States):
+        raise TypeError(f"expected States, not {type(states).__name__}")
+    block = states._position_rows().view(np.uint64)
+    rows = np.zeros((len(block), _WORDS + 1), np.uint64)
+    rows[:, : block.shape[1]] = block
+    rows[:, _WORDS] = rules_of(states.game)[_FINGERPRINT]
+    return rows
 
 
 def load_view(view: View) -> Words:
@@ -214,6 +228,29 @@ def new_game(rules: Words, pos: Words, seed: Any) -> None:
     """Deal as `game.new(seed)` does."""
     _new_game(_functions(rules), (rules, _blank(pos), seed))
     pos[_WORDS] = rules[_FINGERPRINT]
+
+
+@jit
+def deal_deck(
+    rules: Words, pos: Words, deck: NDArray[np.uint8], seed: Any = 0, first: int = -1
+) -> None:
+    """Deal as `game.new(seed, deck, first)` does, from a uint8 array of identities."""
+    functions = _functions(rules)
+    cards = min(len(deck), _MAX_CARDS)
+    starter = _between(first, -1, players(rules))
+    if deck.itemsize != 1:
+        raise AirParadeError("a deck must be a uint8 array")
+    if not _deal_deck(functions, (rules, _blank(pos), seed, deck, cards, starter)):
+        raise AirParadeError("this game has no such cards, or no such first seat")
+    pos[_WORDS] = rules[_FINGERPRINT]
+
+
+@jit
+def choose_draw(rules: Words, pos: Words, identity: int) -> bool:
+    """Make a card the next that is drawn. False if the deck has none."""
+    functions = _functions(rules)
+    position = _checked_position(rules, pos, _STATE)
+    return bool(_choose_draw(functions, (rules, position, _below(identity, identities(rules)))))
 
 
 @jit

@@ -21,6 +21,7 @@ from airparade.numba.calls import (
     caller,
     directory,
     jit,
+    only,
     stack_words,
 )
 from airparade.numba.policies import MOVE
@@ -46,7 +47,9 @@ _advance = caller("advance")
 _play_out = caller("play_out")
 _probabilities = caller("probabilities")
 _estimate = caller("estimate")
+_evaluate = caller("evaluate")
 _scratch = stack_words(MOVE.itemsize // 8)
+_whole_move = only(MOVE)
 _ENTRY_WORDS = 4  # the team's number, its game's fingerprint, its address, and its memory's size
 _teams: dict[tuple[Any, ...], tuple[int, Game, Bytes]] = {}
 _numbers = itertools.count()
@@ -120,6 +123,21 @@ def load_history(table: State | View) -> NDArray[Any]:
     return np.frombuffer(table._history_bytes(), MOVE)
 
 
+def to_state(game: Game, pos: Words, history: NDArray[Any] | None = None) -> State:
+    """A State from a position. Its `history` is all the moves that led to it, or the last few."""
+    words = _checked_position(rules_of(game), np.ascontiguousarray(pos, np.uint64).ravel(), _STATE)
+    if history is not None and getattr(history, "dtype", None) != MOVE:
+        raise TypeError("history must be an array of MOVE, from load_history or new_history")
+    size = len(game.new(0)._position_bytes())
+    return game._state_of(words.tobytes()[:size], b"" if history is None else history.tobytes())
+
+
+@jit
+def new_history(turns: int) -> NDArray[Any]:
+    """Room for so many moves, which `advance` can write."""
+    return np.zeros(turns, MOVE)
+
+
 @jit
 def _entry(rules: Words, team: int) -> int:
     _functions(rules)
@@ -168,12 +186,17 @@ def choose(rules: Words, team: int, memory: Bytes, pos: Words, rng: Words) -> in
 
 
 @jit
-def advance(rules: Words, team: int, memory: Bytes, pos: Words, action: int) -> None:
-    """Make a legal move, and show it to every memory."""
+def advance(
+    rules: Words, team: int, memory: Bytes, pos: Words, action: int, move: Any = None
+) -> None:
+    """Make a legal move, and show it to every memory. `move`, an item of a history, gets it too."""
     seated = _seated(rules, team, memory)
     position = _checked_position(rules, pos, _STATE)
     number = action if 0 <= action < MAX_ACTIONS else -1
-    _checked(_advance(_functions(rules), (seated, memory, position, number, _scratch())))
+    if move is None:
+        _checked(_advance(_functions(rules), (seated, memory, position, number, _scratch())))
+    else:
+        _checked(_advance(_functions(rules), (seated, memory, position, number, _whole_move(move))))
 
 
 @jit
@@ -203,6 +226,36 @@ def estimate(rules: Words, team: int, memory: Bytes, pos: Words) -> float:
     seated = _seated(rules, team, memory)
     position = _checked_position(rules, pos, _STATE)
     return float(_estimate(_functions(rules), (seated, memory, position)))
+
+
+@jit
+def evaluate(
+    rules: Words,
+    team: int,
+    positions: Words,
+    chances: NDArray[np.float32],
+    values: NDArray[np.float32],
+    memories: Bytes | None = None,
+) -> None:
+    """As `Network.evaluate`, for positions in rows. A team that remembers needs `memories`, with a
+    row for each position. A value is NaN if the mover has no value network."""
+    at = _entry(rules, team)
+    count = len(positions)
+    for row in range(count):
+        _checked_position(rules, positions[row], _STATE)
+    if chances.shape != (count, num_actions(rules)) or values.shape != (count,):
+        raise AirParadeError("chances must be [position, action], and values [position]")
+    if chances.itemsize != 4 or values.itemsize != 4:
+        raise AirParadeError("chances and values must be float32")
+    values[:0] = 0  # a read-only array fails to compile here
+    chances[:0] = 0
+    known = np.empty(0, np.uint8) if memories is None else memories.reshape(-1)
+    known[:0] = 0
+    if len(known) != count * np.int64(directory(at + 2)) or known.itemsize != 1:
+        raise AirParadeError("memories must have a row from new_memory for each position")
+    rows = positions.reshape(-1)
+    given = (directory(at + 1), known, rows, 8 * (_WORDS + 1), count, chances.reshape(-1), values)
+    _checked(_evaluate(_functions(rules), given))
 
 
 @jit

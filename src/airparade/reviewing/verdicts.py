@@ -8,8 +8,6 @@ from collections.abc import Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
-import numpy as np
-
 from airparade._core import Bot, Lineup, Rng, States
 from airparade.belief.belief import Belief
 from airparade.bots import BOTS
@@ -18,6 +16,7 @@ from airparade.errors import real_number, whole_number
 from airparade.games.history import seat_name
 from airparade.records.record import Record
 from airparade.reviewing.hindsight import best_by_turn
+from airparade.search.scoring import Evaluator
 from airparade.stopping import raise_if_stopped
 from airparade.storage.pickles import Pickled, reduced_tuple
 
@@ -147,7 +146,7 @@ class _Gain(NamedTuple):
 class Judge:
     def __init__(self, game: Game, conventions: Policies | None, worlds: int | None) -> None:
         self.conventions = conventions
-        self.lineup = Lineup(game, conventions or game.spec.defaults.partner_bot)
+        self.evaluator = Evaluator(Lineup(game, conventions or game.spec.defaults.partner_bot))
         usual = game.spec.defaults.review_worlds
         self.worlds = (
             usual
@@ -180,19 +179,13 @@ class Judge:
         if self.conventions is not None:
             source = Belief(view, self.conventions, floor=BELIEF_FLOOR, max_hands=_BELIEF_HANDS)
         actions = view.legal_actions()
-        scores = self._scores(
+        scores = self.evaluator.scores(
             source.sample_states(self.worlds // _SHARE_FOR_CHOOSING, rng), actions, rng
         )
         rival = actions[scores.sum(axis=0).argmax()]
         return self._gain(source.sample_states(self.worlds, rng), made, rival, rng)
 
     def _gain(self, worlds: States, made: int, rival: int, rng: Rng) -> _Gain:
-        scores = self._scores(worlds, [rival, made], rng)
+        scores = self.evaluator.scores(worlds, [rival, made], rng)
         gains = scores[:, 0] - scores[:, 1]
         return _Gain(rival, float(gains.mean()), float(gains.std(ddof=1) / math.sqrt(len(gains))))
-
-    def _scores(self, worlds: States, actions: list[int], rng: Rng) -> Any:
-        games = self.lineup.playouts(worlds, rng.next())
-        games = games.take(np.arange(len(worlds)).repeat(len(actions)))
-        games.advance(np.tile(actions, len(worlds)))
-        return games.roll_out().reshape(len(worlds), len(actions))

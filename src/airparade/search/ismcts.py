@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import copy
-import math
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from airparade._core import Lineup, check_policies, check_turn
 from airparade.errors import real_number, whole_number
-from airparade.search._search import Race, Tree
-from airparade.search.searcher import Searcher, usual_budget
+from airparade.search._search import Tree
+from airparade.search.scoring import Evaluator
+from airparade.search.searcher import Searcher
+from airparade.search.trusting import TrustingReader
 from airparade.storage.pickles import stored_as_named
 
 if TYPE_CHECKING:
@@ -22,7 +24,6 @@ MAX_ITERATIONS = 10_000_000
 _HANDS_FOR_AN_ITERATION = 64
 _FLOOR = 0.01
 _MOST_CHECKED = 10_000
-_PACING = {"first_round": 0, "drop_at": 0.0, "sure_at": 1, "caution": 1, "doubt": 0}
 _WAVES, _WIDEST_WAVE = 32, 256  # iterations go down the tree in waves
 
 
@@ -61,12 +62,19 @@ class Ismcts(Searcher):
     def _lineup(self, game: Game) -> Lineup:
         return Lineup(game, self.rollout or game.spec.defaults.usual_bot)
 
+    def _reader(self, lineup: Lineup) -> TrustingReader:
+        most = lineup.game.spec.defaults.hands_at_one_seat
+        hands = min(most, _HANDS_FOR_AN_ITERATION * self.iterations)
+        reader: TrustingReader = self._kept or TrustingReader(lineup, hands, _FLOOR)
+        if self._is_seated:
+            self._kept = reader
+        return reader
+
     def __call__(self, view: View, rng: Rng) -> int:
         check_turn(view)
         own_rng = copy.copy(rng)  # so that a failure changes nothing
         lineup = self._lineup(view.game)
-        hands = min(usual_budget(view.game).hands, _HANDS_FOR_AN_ITERATION * self.iterations)
-        belief = self._belief_at(view, lineup, hands, _FLOOR, own_rng.next())
+        belief = self._reader(lineup).read(view)
         tree = Tree(self.iterations, self.exploration)
         width = min(self.iterations // _WAVES + 1, _WIDEST_WAVE)
         for done in range(0, self.iterations, width):
@@ -75,24 +83,15 @@ class Ismcts(Searcher):
         action = max(tree.root_moves(), key=lambda move: move[1:])[0]
         usual = lineup.choose(view, own_rng)
         if action != usual and not lineup.uniform:
-            worlds = belief.sample_states(min(self.iterations // 4 + 2, _MOST_CHECKED), own_rng)
-            if not _beats(lineup.playouts(worlds, own_rng.next()), action, usual):
-                action = usual
+            rollouts = 2 * min(self.iterations // 4 + 2, _MOST_CHECKED)
+            worlds_of = partial(belief.sample_states, rng=own_rng)
+            handicaps = {usual: 0.0, action: 0.0}
+            action = Evaluator(lineup).race(handicaps, worlds_of, own_rng, rollouts).chosen()
         rng.copy_from(own_rng)
         return action
 
     def __repr__(self) -> str:
         return f"<Ismcts with {self.iterations} iterations>"
-
-
-def _beats(games: Playouts, action: int, usual: int) -> bool:
-    """Whether a move scores clearly more than the usual one, on the same worlds."""
-    worlds = len(games.alive)
-    pairs = games.take(np.arange(worlds).repeat(2))
-    pairs.advance(np.tile([usual, action], worlds))
-    race = Race({usual: 0.0, action: 0.0}, _PACING, 2 * worlds, math.inf, True)
-    race.add_round(pairs.roll_out().reshape(worlds, 2).astype(np.float64))
-    return race.chosen() == action
 
 
 def _walk(tree: Tree, games: Playouts, seat: int, rng: Rng) -> None:
@@ -104,4 +103,4 @@ def _walk(tree: Tree, games: Playouts, seat: int, rng: Rng) -> None:
         games.advance(actions)
         games.alive[:] = inside
     games.alive[:] = np.True_
-    tree.count(games.roll_out())
+    tree.count(games.roll_out().astype(np.int32))

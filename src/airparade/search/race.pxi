@@ -1,30 +1,30 @@
 # Moves that are rolled out on the same worlds, until all but the best fall behind.
 
-cdef int FEWEST_WORLDS = 8     # with fewer, nothing tells how noisy a lead is
-
-ctypedef int RoundSize
-cdef enum:
-    LONGEST_ROUND = 256    # between rounds Ctrl-C is heard
-
-
-cdef struct Pacing:
-    int first_round    # worlds before any move is dropped
-    double drop_at     # standard errors behind the leader
-    double sure_at     # standard errors by which the blueprint's move must be beaten
-    double caution     # and so many points for each squared point of that error
-    double doubt       # a squared gap added to each pair's, since a few worlds may all agree
+cdef int FEWEST_WORLDS = 8
+cdef int LONGEST_FIRST_ROUND = 24
+cdef int LONGEST_ROUND = 256
+cdef int ROUNDS_IN_A_BUDGET = 32   # of the first one's size
+cdef double DROP_AT = 2.2
+cdef double CAUTION = 3
 
 
 @cython.final
 cdef class Race:
     """`handicaps` is {action: the points that it must make up}, with the blueprint's move first.
 
+    The rule: all moves that still run meet the same worlds, in rounds that grow. The first round
+    takes a 32nd of the budget, within 8 to 24 worlds. After each, a move is dropped if it is 2.2
+    standard errors behind the leader, handicaps counted. The leader takes the place of the
+    blueprint's move only if it has met 8 worlds, and leads by 3 times its squared standard error:
+    most moves are worse than the blueprint's, so a noisy lead is most likely luck. A few worlds may
+    all agree by chance, so each error counts one more, whose squared gap is `doubt`.
+
     A move with an infinite handicap is a guest: it runs in the first round, outside the budget, and
-    cannot win. With `equal`, no move is dropped. `pacing` is a dict of Pacing's fields, and
-    `seconds` are those that are left.
+    cannot win. With `equal`, no move is dropped. `seconds` are those that are left.
     """
 
-    cdef Pacing pacing
+    cdef double doubt
+    cdef int first_round
     cdef bint equal
     cdef long long budget, spent, worlds
     cdef double started, deadline, lowest, highest
@@ -39,9 +39,9 @@ cdef class Race:
     cdef double gaps[MAX_ACTIONS][MAX_ACTIONS]
     cdef double squared_gaps[MAX_ACTIONS][MAX_ACTIONS]
 
-    def __cinit__(self, dict handicaps not None, dict pacing not None, long long budget,
-                  double seconds, bint equal):
-        self.pacing = pacing
+    def __cinit__(self, dict handicaps not None, long long budget, double seconds, double doubt,
+                  bint equal):
+        self.doubt = doubt
         self.budget = budget
         self.equal = equal
         self.deadline = seconds_now() + seconds
@@ -54,11 +54,15 @@ cdef class Race:
             self.running |= bit(move)
             if move and handicap == INFINITY:
                 self.guests |= bit(move)
+        self.first_round = FEWEST_WORLDS
+        if seconds == INFINITY:
+            share = budget // (ROUNDS_IN_A_BUDGET * popcount(self.running & ~self.guests))
+            self.first_round = min(max(share, FEWEST_WORLDS), LONGEST_FIRST_ROUND)
 
     cdef int plan_round(self) noexcept nogil:
         """The worlds of the next round; 0 when the race is over."""
         cdef long long runners = popcount(self.running & ~self.guests)
-        cdef long long first = self.pacing.first_round
+        cdef long long first = self.first_round
         cdef double now = seconds_now()
         cdef double worlds = min(max(self.worlds // 2, first), <long long>LONGEST_ROUND)
         if self.equal:
@@ -99,7 +103,7 @@ cdef class Race:
                 self.squared_gaps[move][other] += gap * gap
 
     cdef void end_round(self) noexcept nogil:
-        if self.equal or self.worlds < self.pacing.first_round:
+        if self.equal or self.worlds < self.first_round:
             return
         self.running &= ~self.guests
         cdef int leader = self.leader()
@@ -111,7 +115,7 @@ cdef class Race:
             behind = self.gap(leader, move) + self.handicaps[move] - self.handicaps[leader]
             if move == 0:
                 behind -= self.margin_of_doubt(leader)
-            if behind > self.pacing.drop_at * self.gap_error(leader, move, self.pacing.doubt):
+            if behind > DROP_AT * self.gap_error(leader, move, self.doubt):
                 self.running ^= bit(move)
 
     cdef int leader(self) noexcept nogil:
@@ -136,8 +140,7 @@ cdef class Race:
         return sqrt(max(squares - worlds * mean * mean, 0) + doubt) / worlds
 
     cdef double margin_of_doubt(self, int move) noexcept nogil:
-        """Most moves are worse than the blueprint's, so a noisy lead is most likely luck."""
-        return self.pacing.caution * self.gap_error(move, 0, self.pacing.doubt) ** 2
+        return CAUTION * self.gap_error(move, 0, self.doubt) ** 2
 
     cdef int winner(self) noexcept nogil:
         if self.worlds < FEWEST_WORLDS:
@@ -146,8 +149,7 @@ cdef class Race:
         if leader == 0 or not has(self.running, 0):
             return leader
         cdef double lead = self.gap(leader, 0) - self.handicaps[leader] + self.handicaps[0]
-        lead -= self.margin_of_doubt(leader)
-        return leader if lead > self.pacing.sure_at * self.gap_error(leader, 0, 0) else 0
+        return leader if lead > self.margin_of_doubt(leader) else 0
 
     def next_round(self):
         """The number of its worlds, and the actions that run in it."""

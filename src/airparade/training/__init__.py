@@ -9,8 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from airparade._core import MAX_THREADS, Game, Lineup, Rng, game_seed
-from airparade.belief._branch import fractions
+from airparade._core import MAX_THREADS, Game, Lineup, Rng, fractions, game_seed
 from airparade.bots.learned._brain import Learned
 from airparade.bots.learned.weights import UNIT, Rounded, Weights, table_of
 from airparade.core.bot_names import bot

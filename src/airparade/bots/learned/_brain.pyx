@@ -131,7 +131,7 @@ cdef class Learned(WeighingBot):
         self.plain_only = True
         self.tempered.value_moves = value_moves
         self.tempered.goes_by_values = True
-        self.insight = Insight(suspect, expected_score, &self.brain)
+        self.insight = Insight(suspect, expected_score, NULL, &self.brain, 0)
         self.player.insight = &self.insight
 
     def __init__(self, weights=None, temperature=0):

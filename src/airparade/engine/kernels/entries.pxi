@@ -6,7 +6,7 @@
 from libc.stdint cimport int32_t, int64_t
 
 cimport airparade.engine.games as games
-cimport airparade.engine.inference as inference
+cimport airparade.engine.team_belief as team_belief
 cimport airparade.engine.kernels.fact_numbers as fact_numbers
 cimport airparade.engine.kernels.loops as loops
 cimport airparade.engine.kernels.rows as rows
@@ -139,18 +139,33 @@ cdef inline double estimate(const void* team, const void* memory, const void* po
 
 
 cdef inline size_t belief_size(const void* team, int hands) noexcept nogil:
-    return inference.belief_size(<const Team*>team, hands)
+    return team_belief.belief_size(<const Team*>team, hands)
 
 
 cdef inline int believe(const void* team, void* belief, int hands, const void* seen,
                         const void* moves, int turns, double floor, u64 seed) noexcept nogil:
-    return inference.believe(<const Team*>team, belief, hands, seen, <const Move*>moves, turns,
-                             floor, seed)
+    return team_belief.believe(<const Team*>team, belief, hands, seen, <const Move*>moves,
+                               turns, floor, seed)
 
 
 cdef inline int sample_belief(const void* team, const void* belief, Random* rng,
                               void* out) noexcept nogil:
-    return inference.sample_belief(<const Team*>team, belief, rng, out)
+    return team_belief.sample_belief(<const Team*>team, belief, rng, out)
+
+
+cdef inline int evaluate(const void* team, void* memories, const void* positions, size_t stride,
+                         size_t count, float* chances, float* values) noexcept nogil:
+    return policy.evaluate(<const Team*>team, <char*>memories, <const Game*>positions, stride,
+                           count, chances, values)
+
+
+cdef inline int deal_deck(const void* rules, void* pos, u64 seed, const u8* deck, int cards,
+                          int first) noexcept nogil:
+    return games.deal_deck(<const Rules*>rules, <Game*>pos, seed, deck, cards, first)
+
+
+cdef inline int choose_draw(const void* rules, void* pos, int identity) noexcept nogil:
+    return games.choose_draw(<const Rules*>rules, <Game*>pos, identity)
 
 
 cdef inline void deal(const Rules* rules, void* pos, u64 seed, const u8* front, int given,
@@ -319,6 +334,9 @@ cdef inline void fill_kernels(Kernels* kernels) noexcept nogil:
     kernels.public_functions.belief_size = belief_size
     kernels.public_functions.believe = believe
     kernels.public_functions.sample_belief = sample_belief
+    kernels.public_functions.evaluate = evaluate
+    kernels.public_functions.deal_deck = deal_deck
+    kernels.public_functions.choose_draw = choose_draw
     kernels.deal = deal
     kernels.settle = settle
     kernels.apply_and_record = apply_and_record

@@ -11,7 +11,7 @@ from airparade.games.parade.deck import Deck, deck_of, variant_of
 from airparade.games.parade.drawing import draw
 from airparade.games.parade.notation import ParadeNotation
 from airparade.games.parade.variant import SUIT_NAMES, Variant
-from airparade.games.spec import MAX_TOKENS, Data, Defaults, HiddenCard, Masks, Options, Spec
+from airparade.games.spec import MAX_TOKENS, Data, Defaults, Masks, Options, Spec
 
 if TYPE_CHECKING:
     from airparade._core import Game, State, View
@@ -178,36 +178,6 @@ class ParadeSpec(Spec):
         ):
             return all_hands(view, [0] * len(masks[view.seat]))
         return all_hands(view, masks[view.seat])
-
-    def hidden_cards(self, view: View) -> tuple[list[HiddenCard], dict[int, int]]:
-        size = view.game.hand_size
-        players = view.game.players
-        shown = {}
-        moves = [(turn, move) for turn, move in enumerate(view.history) if move.slot is not None]
-        # The cards that each seat has held from the start on; the first few were dealt.
-        received = [len(hand) for hand in view.masks]
-        for _, move in moves:
-            received[move.player] += move.card is not None
-        hands = [
-            [(seat * size + at, 0) for at in range(size)][:n] for seat, n in enumerate(received)
-        ]
-        for turn, move in moves:
-            hand = hands[move.player]
-            card = hand.pop(move.slot or 0)
-            if not move.card:  # a hint has cycled it
-                hand.append(card)
-                continue
-            shown[card[0]] = move.card.identity
-            received[move.player] -= 1
-            if received[move.player] >= size:
-                hand.append((players * size + turn, turn))
-        hidden = [
-            HiddenCard(hands[seat][slot][0], seat, slot, hands[seat][slot][1])
-            for seat, hand in enumerate(view.visible_hands)
-            for slot, card in enumerate(hand)
-            if card is None
-        ]
-        return sorted(hidden), shown
 
     def draw(self, table: State | View) -> Data:
         return draw(table)

@@ -9,7 +9,6 @@ from airparade.games.spec import (
     MAX_TOKENS,
     Data,
     Defaults,
-    HiddenCard,
     Masks,
     Options,
     Played,
@@ -85,19 +84,6 @@ class TowerSpec(Spec):
 
     def hands(self, view: View, masks: Masks) -> Hands:
         return self.exact_counts(view, masks).hands()
-
-    def hidden_cards(self, view: View) -> tuple[list[HiddenCard], dict[int, int]]:
-        hidden = []
-        shown = {}
-        masks = view.masks
-        for seat, hand in enumerate(zip(view.card_numbers, view.visible_hands, strict=True)):
-            for slot, (number, card) in enumerate(zip(*hand, strict=True)):
-                if card is None:
-                    hidden.append(HiddenCard(number, seat, slot, 0))
-                else:
-                    shown[number] = card.identity
-        # All were dealt at once. With the narrowest first, few partial deals lead nowhere.
-        return sorted(hidden, key=lambda card: masks[card.seat][card.slot].bit_count()), shown
 
     def exact_counts(self, view: View, masks: Masks) -> Deals:
         from airparade.games.tower.deals import Deals
