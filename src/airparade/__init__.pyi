@@ -53,6 +53,7 @@ from .records import (
 from .records.dataset import dataset as dataset
 from .reviewing.verdicts import Review as Review, review as review
 from .solver import Solution as Solution, solve as solve
+from .solver.odds import Odds as Odds, odds as odds
 from .training import Trained as Trained, train as train
 
 __version__: str

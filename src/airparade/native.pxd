@@ -3,7 +3,7 @@
 # describes each name. The functions are inline, so they cost what they cost in the core.
 
 from cpython.pycapsule cimport PyCapsule_New, PyCapsule_SetContext
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from airparade.engine.abi cimport (
     AP_MAX_VIEWS, AP_NO_HAND_FITS, AP_POLICY_CAPSULE, AP_SAMPLED, AP_TOO_COMPLEX, ap_bot,
@@ -109,6 +109,11 @@ cdef inline int evaluate(const Team* team, char* memories, const Position* posit
                          float* chances, float* values) noexcept nogil:
     return team.rules.call.evaluate(
         team, memories, positions, sizeof(positions[0]), count, chances, values)
+
+
+cdef inline int odds(const Rules* rules, const Position* pos, int target, void* room, size_t size,
+                     int64_t budget, double* chances) noexcept nogil:
+    return rules.call.odds(rules, pos, target, room, size, budget, chances, NULL, NULL)
 
 
 cdef inline size_t belief_size(const Team* team, int hands) noexcept nogil:

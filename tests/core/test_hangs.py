@@ -81,6 +81,9 @@ def long_calls():
         "rollout": lambda: towers.rollout("trader", rng),
         "Belief": lambda: ap.Belief(state.view(), "trader", max_hands=10**6),
         "solve": lambda: ap.solve(state, 100),
+        "odds": lambda: ap.odds(GAME.new(0), seconds=100),
+        "odds of a view": lambda: ap.odds(GAME.new(0).view(), seconds=100),
+        "odds of a policy": lambda: ap.odds(GAME.new(0), seconds=100, policy="learned"),
         "perft": lambda: state.perft(20),
     }, towers
 

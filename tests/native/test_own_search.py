@@ -159,3 +159,17 @@ def test_the_alphazero_example_learns():
     example = runpy.run_path(ROOT / "examples" / "alphazero.py")
     before, after = (ap.simulate(example["GAME"], example["train"](it), 2000) for it in (0, 30))
     assert after.mean > before.mean + 1
+
+
+def test_a_search_s_leaves_can_ask_for_the_odds():
+    room, out = np.zeros(1 << 16, np.uint64), np.zeros(20)
+    for game in HANABI, ap.load("hanabi", hints=3):
+        end = finished(game, 0, "tips")
+        state = next(it for it in map(end.at_turn, range(end.turn)) if it.deck_size == 6)
+        asked = apn.rules_of(game), apn.load_state(state), state.best_score, room, out
+        assert not apn.odds(*asked, 0) and apn.odds(*asked)
+        assert {it: out[it] for it in state.legal_actions()} == pytest.approx(
+            ap.odds(state).chances
+        )
+    with pytest.raises(ap.AirParadeError, match="2,048 words"):
+        apn.odds(*asked[:3], room[:100], out)

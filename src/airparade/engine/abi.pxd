@@ -1,7 +1,7 @@
 # cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
 # What the engine shares with the C header.
 
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 
 cdef extern from "airparade.h":
@@ -60,6 +60,8 @@ cdef extern from "airparade.h":
                         float*) noexcept nogil
         int (*deal_deck)(const void*, void*, uint64_t, const uint8_t*, int, int) noexcept nogil
         int (*choose_draw)(const void*, void*, int) noexcept nogil
+        int (*odds)(const void*, const void*, int, void*, size_t, int64_t, double*,
+                    int (*)(void*) noexcept nogil, void*) noexcept nogil
 
     ctypedef struct ap_bot:
         pass

@@ -95,6 +95,7 @@ typedef struct {
     int (*evaluate)(const void *team, void *memories, const void *positions, size_t stride, size_t count, float *chances, float *values);
     int (*deal_deck)(const void *rules, void *position, uint64_t seed, const uint8_t *deck, int cards, int first);
     int (*choose_draw)(const void *rules, void *position, int identity);
+    int (*odds)(const void *rules, const void *position, int target, void *room, size_t size, int64_t budget, double *chances, int (*interrupt)(void *), void *context);
 } ap_functions;
 
 /* `players`, `hand_size`, `num_actions`, `identities` and `observation_size` may be read. */
@@ -292,6 +293,13 @@ static inline int ap_hints_left(const ap_rules *r, const ap_position *p, int sea
 /* Play p itself to the end, as `random` or as `random-safe`; returns the number of moves. */
 static inline int ap_rollout(const ap_rules *r, ap_position *p, ap_rng *rng, int safe) {
     return r->call->rollout(r, p, rng, safe);
+}
+/* As airparade.odds: write each action's chance of `target` points into chances[num_actions].
+ * `room` has `size` bytes, 16,384 or more, aligned as by malloc, which start as zeros. It keeps what
+ * was found, so use it again, on one thread. Returns 1 if the chances are exact; 0 if they are only
+ * ceilings, since `budget` positions were too few; -1 in Tower, or if the room is too small. */
+static inline int ap_odds(const ap_rules *r, const ap_position *p, int target, void *room, size_t size, int64_t budget, double *chances) {
+    return r->call->odds(r, p, target, room, size, budget, chances, NULL, NULL);
 }
 /* Write r->observation_size bytes. */
 static inline void ap_observation(const ap_rules *r, const ap_position *p, int seat, uint8_t *out) {

@@ -204,7 +204,9 @@ def _recipe(kind: Kind) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.
     counts = []
     for number in range(1, len(bits)):
         nearest = int((bits[:number] != bits[number]).sum(axis=1).argmin())
-        own: list[tuple[int, Any]] = [(_ADDED, bit) for bit in np.flatnonzero(bits[number] & ~bits[nearest])]
+        own: list[tuple[int, Any]] = [
+            (_ADDED, bit) for bit in np.flatnonzero(bits[number] & ~bits[nearest])
+        ]
         own += [(_TAKEN, bit) for bit in np.flatnonzero(bits[nearest] & ~bits[number])]
         if nearest:
             own.append((_EARLIER, nearest))

@@ -40,6 +40,7 @@ from airparade.numba.positions import (
     new_position as new_position,
     num_actions as num_actions,
     observation as observation,
+    odds as odds,
     playable as playable,
     player as player,
     players as players,

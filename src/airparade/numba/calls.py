@@ -70,6 +70,7 @@ FUNCTIONS = {
     "evaluate": "iuuuuuuu",
     "deal_deck": "iuuuuii",
     "choose_draw": "iuui",
+    "odds": "iuuiuuuuuu",
 }
 _LLVM = {"u": _ir.IntType(64), "i": _ir.IntType(32), "d": _ir.DoubleType(), "v": _ir.VoidType()}
 _NUMBA = {"u": types.uint64, "i": types.int32, "d": types.float64, "v": types.void}

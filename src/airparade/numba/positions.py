@@ -33,6 +33,7 @@ _rng_pick = caller("rng_pick")
 _new_game = caller("new_game")
 _deal_deck = caller("deal_deck")
 _choose_draw = caller("choose_draw")
+_odds = caller("odds")
 _legal_mask = caller("legal_mask")
 _apply = caller("apply")
 _player = caller("player")
@@ -339,6 +340,32 @@ def rollout(rules: Words, pos: Words, rng: Words, safe: bool = False) -> int:
             _functions(rules), (rules, _checked_position(rules, pos, _STATE), _stream(rng), safe)
         )
     )
+
+
+@jit
+def odds(
+    rules: Words,
+    pos: Words,
+    target: int,
+    room: Words,
+    out: NDArray[np.float64],
+    budget: int = 1_000_000,
+) -> bool:
+    """Write each action's chance of `target` points. `room` is uint64 zeros, to be used again.
+
+    False if `budget` positions were too few, and the chances are only ceilings.
+    """
+    functions = _functions(rules)
+    position = _checked_position(rules, pos, _STATE)
+    if len(out) != num_actions(rules) or out.itemsize != 8 or room.itemsize != 8:
+        raise AirParadeError("out must be float64 with an entry for each action, and room uint64")
+    out[:0] = 0  # a read-only array fails to compile here
+    room[:0] = 0
+    points = max(min(target, _MAX_CARDS), 0)
+    found = _odds(functions, (rules, position, points, room, 8 * len(room), budget, out, 0, 0))
+    if found < 0:
+        raise AirParadeError("odds need a game with a deck, and a room of 2,048 words or more")
+    return bool(found)
 
 
 @jit

@@ -1,6 +1,9 @@
 from collections.abc import Sequence
 from typing import final
 
+import numpy as np
+from numpy.typing import NDArray
+
 from airparade._core import State
 
 @final
@@ -26,3 +29,8 @@ class Beam:
     @property
     def trades(self) -> list[tuple[int, int]] | None: ...
     def run(self, deadline: float) -> None: ...
+
+@final
+class OpenHands:
+    def __new__(cls, seconds: float) -> OpenHands: ...
+    def chances(self, state: State, target: int) -> tuple[NDArray[np.float64], bool]: ...

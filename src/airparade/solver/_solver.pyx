@@ -1,15 +1,19 @@
 """The compiled parts of the solvers."""
 
 cimport cython
+from cpython.exc cimport PyErr_Occurred
+from libc.stdint cimport int64_t
 from libc.stdlib cimport calloc, free, qsort
 from libc.string cimport memcpy, memset
 
-from airparade._core cimport check_stop
+from airparade._core cimport check_stop, data_of, poll_stop
 from airparade.engine.bits cimport bit, has, popcount, scramble, u32, u64, u8
+from airparade.engine.odds.search cimport Interrupt
 from airparade.engine.parade.position cimport Parade, pile, settle_deck
 from airparade.engine.parade.view cimport needed_cards
 from airparade.engine.rules cimport MAX_CARDS, MAX_CODES, MAX_SUITS, MAX_TYPES, Rules
 from airparade.engine.sets cimport CardSet
+from airparade.engine.threads cimport seconds_now
 from airparade.engine.tower.moves cimport swap_cards
 from airparade.engine.tower.position cimport Tower, score
 from airparade.engine.tower.reach cimport FAR, Whereabouts, distance, find_whereabouts, moved
@@ -23,5 +27,8 @@ from airparade.solver.pool cimport POOLS_KEPT
 
 from time import perf_counter
 
+import numpy as np
+
 include "parade.pxi"
 include "beam.pxi"
+include "open_hands.pxi"

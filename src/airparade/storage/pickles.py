@@ -44,6 +44,7 @@ _KINDS_IN = {
     "search.estimate": "Estimate",
     "search.ismcts": "Ismcts",
     "solver": "Solution",
+    "solver.odds": "Odds",
     "training.trained": "Point Trained",
 }
 _HOMES = {kind: module for module, kinds in _KINDS_IN.items() for kind in kinds.split()}

@@ -10,9 +10,11 @@ cimport airparade.engine.team_belief as team_belief
 cimport airparade.engine.kernels.fact_numbers as fact_numbers
 cimport airparade.engine.kernels.loops as loops
 cimport airparade.engine.kernels.rows as rows
+cimport airparade.engine.odds.any_rules as any_rules
 cimport airparade.engine.policy as policy
 from airparade.engine.bits cimport u8, u64
 from airparade.engine.kernels.table cimport Kernels, Run, Steps
+from airparade.engine.odds.search cimport Interrupt
 from airparade.engine.team cimport Team
 from airparade.engine.rng cimport Random, rng_below, rng_new, rng_next, rng_pick
 from airparade.engine.rules cimport Move, Rules
@@ -166,6 +168,13 @@ cdef inline int deal_deck(const void* rules, void* pos, u64 seed, const u8* deck
 
 cdef inline int choose_draw(const void* rules, void* pos, int identity) noexcept nogil:
     return games.choose_draw(<const Rules*>rules, <Game*>pos, identity)
+
+
+cdef inline int odds(const void* rules, const void* pos, int target, void* room, size_t size,
+                     int64_t budget, double* chances, Interrupt interrupt,
+                     void* context) noexcept nogil:
+    return any_rules.find_odds(<const Rules*>rules, <const Game*>pos, target, room, size, budget,
+                               chances, interrupt, context)
 
 
 cdef inline void deal(const Rules* rules, void* pos, u64 seed, const u8* front, int given,
@@ -337,6 +346,7 @@ cdef inline void fill_kernels(Kernels* kernels) noexcept nogil:
     kernels.public_functions.evaluate = evaluate
     kernels.public_functions.deal_deck = deal_deck
     kernels.public_functions.choose_draw = choose_draw
+    kernels.public_functions.odds = odds
     kernels.deal = deal
     kernels.settle = settle
     kernels.apply_and_record = apply_and_record
