@@ -35,7 +35,7 @@ def test_a_lost_card_and_full_hands_are_named():
 
 
 def test_a_head_start_proves_what_no_count_does():
-    best = ap.solve(HANABI.new(195), seconds=60)
+    best = ap.solve(ap.load("hanabi", players=3).new(874), seconds=60)
     assert (best.score, best.proven) == (24, True)
     assert "every token is in hand" in best.reason
 

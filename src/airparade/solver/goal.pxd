@@ -55,6 +55,12 @@ cdef inline void complete_goal(const Rules* rules, Goal* goal) noexcept nogil:
                        & rules.cards_of_ranks[bit(goal.heights[suit]) - 1])
 
 
+cdef inline bint comes_too_late(const Rules* rules, const Schedule* schedule, int drawn,
+                                int code) noexcept nogil:
+    """For another card to follow it. Whoever draws the last card also has the last turn."""
+    return schedule.next_draw[drawn][code] == rules.last_round_from and not rules.deck_plays
+
+
 cdef inline bint within_reach(const Rules* rules, const Schedule* schedule, const Goal* goal,
                               const Parade* pos) noexcept nogil:
     """False only if the goal cannot be reached. A card is *ready* at the draw that brings it
@@ -81,6 +87,8 @@ cdef inline bint within_reach(const Rules* rules, const Schedule* schedule, cons
             holders[code] &= goal.holders[code]
             if not holders[code]:
                 ready = max(ready, schedule.next_draw[pos.drawn][code])
+                if rank < goal.heights[suit] and comes_too_late(rules, schedule, pos.drawn, code):
+                    return False
             if ready == NOT_IN_DECK:
                 return False
             if not draws >> ready & 1:

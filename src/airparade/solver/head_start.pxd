@@ -9,15 +9,14 @@ from libc.string cimport memset
 
 from airparade.engine.bits cimport bit, has, hash_word, pop_lowest, scramble, u8, u64
 from airparade.engine.parade.cards cimport RANKS, SUITS
+from airparade.engine.parade.pool cimport Pool, playable_in, pool_key, without
 from airparade.engine.parade.position cimport Parade, code_at, find_hintable
 from airparade.engine.rules cimport MAX_CODES, MAX_PARADE_SEATS, Rules
 from airparade.solver.descent cimport (
     GAVE_UP, REACHED, REFUTED, Descent, descend, has_failed, note_failure,
 )
 from airparade.solver.goal cimport ANY_SEAT
-from airparade.solver.pool cimport (
-    Pool, after_a_draw, cards_to_let_go, playable_in, pool_key, pool_of, pool_reaches, without,
-)
+from airparade.solver.pool cimport after_a_draw, cards_to_let_go, pool_of, pool_reaches
 
 
 cdef struct HeadStart:

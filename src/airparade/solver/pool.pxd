@@ -1,23 +1,17 @@
 # cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
-# A bound on room and pace. The hands are merged into one *pool*, from which any card may leave
-# before each draw. A play is then always best, and next to it dropping junk, so there is a choice
-# only when every slot holds a wanted card. Sets here have a bit for each code.
+# A bound on room and pace, by the pool of all the hands. A play is always best there, and next to
+# it dropping junk, so there is a choice only when every slot holds a wanted card.
 
-from airparade.engine.bits cimport bit, hash_word, pop_lowest, popcount, scramble, u64
+from airparade.engine.bits cimport bit, has, pop_lowest, popcount, u64
+from airparade.engine.parade.pool cimport Pool, playable_in, pool_key, without
 from airparade.engine.parade.position cimport Parade, code_at, pile
 from airparade.engine.rules cimport Rules
-from airparade.solver.goal cimport Goal, Schedule
+from airparade.solver.goal cimport Goal, Schedule, comes_too_late
 
 
 cdef enum:
     JUNK = 0               # the code of no card
     POOLS_KEPT = 1 << 15
-
-
-cdef struct Pool:
-    u64 wanted         # the goal's cards that are not played yet
-    u64 held           # those of them that are in a hand
-    int drawn
 
 
 cdef inline Pool pool_of(const Rules* rules, const Goal* goal, const Parade* pos) noexcept nogil:
@@ -33,14 +27,6 @@ cdef inline Pool pool_of(const Rules* rules, const Goal* goal, const Parade* pos
     return pool
 
 
-cdef inline u64 pool_key(Pool pool) noexcept nogil:
-    return scramble(hash_word(scramble(pool.wanted + pool.drawn), pool.held))
-
-
-cdef inline u64 playable_in(Pool pool) noexcept nogil:
-    return pool.held & ~(pool.wanted << 1)
-
-
 cdef inline u64 cards_to_let_go(const Rules* rules, const Schedule* schedule,
                                 Pool pool) noexcept nogil:
     """The order of plays does not matter, so one of them stands for all."""
@@ -50,13 +36,6 @@ cdef inline u64 cards_to_let_go(const Rules* rules, const Schedule* schedule,
     if popcount(pool.held) < rules.players * rules.hand_size:
         return bit(JUNK)
     return pool.held & schedule.to_come[pool.drawn]
-
-
-cdef inline Pool without(Pool pool, int code) noexcept nogil:
-    """The card is played if it can be."""
-    pool.wanted &= ~(playable_in(pool) & bit(code))
-    pool.held &= ~bit(code)
-    return pool
 
 
 cdef inline Pool after_a_draw(const Schedule* schedule, Pool pool) noexcept nogil:
@@ -72,6 +51,10 @@ cdef inline bint pool_reaches(const Rules* rules, const Schedule* schedule, Pool
         return False
     if pool.drawn == rules.card_count:
         return pool.held == pool.wanted
+    cdef int last = schedule.deck[rules.card_count - 1]
+    if has(pool.wanted & ~pool.held & pool.wanted >> 1, last):
+        if comes_too_late(rules, schedule, pool.drawn, last):
+            return False
     cdef u64 key = pool_key(pool)
     cdef u64* answer = &answers[(key >> 1) % POOLS_KEPT]
     if answer[0] >> 1 == key >> 1:

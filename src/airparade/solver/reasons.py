@@ -24,7 +24,7 @@ def why_not_perfect(state: State, head_start: int | None, lacks_room: bool) -> s
     needed = _needed_cards(state)
     if isinstance(needed, str):
         return needed
-    reason = _too_deep(state, needed) or _no_room(state, needed)
+    reason = _too_deep(state, needed) or _drawn_last(state, needed) or _no_room(state, needed)
     if reason is not None:
         return reason
     if lacks_room:
@@ -82,6 +82,19 @@ def _too_deep(state: State, needed: list[_Needed]) -> str | None:
             f"{moment}, too few for {_listed(state, late)}."
         )
     return None
+
+
+def _drawn_last(state: State, needed: list[_Needed]) -> str | None:
+    options = state.game.options
+    if options["all_or_nothing"] or options["deck_plays"]:
+        return None
+    late = [it.card for it in needed if 0 < it.ready == len(state.deck)]
+    if len(late) < 2:
+        return None
+    return (
+        f"The {_spoken(state, late[0])} is the deck's last card. Whoever draws it has the last "
+        f"turn, so nobody can follow it with the {_spoken(state, late[1])}."
+    )
 
 
 def _no_room(state: State, needed: list[_Needed]) -> str | None:
