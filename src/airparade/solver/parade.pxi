@@ -7,6 +7,7 @@
 cdef enum Effort:
     FIRST_BUDGET = 400
     LONGEST_TRY = 50000        # positions between two looks at the clock
+    SHORT_TRY = 1600           # of a search for a way, before it starts again in another order
     MOST_FAILURES = 1 << 23
 
 
@@ -91,7 +92,7 @@ cdef class Solver:
         self.search.moves = moves
         self.search.salt = scramble(self.search.goal.cards << 2 | moves) ^ salt
         while found == GAVE_UP and left > 0 and perf_counter() < self.deadline:
-            self.search.budget = min(left, <long long>LONGEST_TRY)
+            self.search.budget = min(left, <long long>(SHORT_TRY if moves == SENSIBLE else LONGEST_TRY))
             left -= self.search.budget
             with nogil:
                 if skipping_to:
@@ -99,6 +100,8 @@ cdef class Solver:
                 else:
                     found = descend(&self.search, &self.start, 0)
             check_stop()
+            if found == GAVE_UP and moves == SENSIBLE:
+                self.search.variety = scramble(self.search.variety)
         if found == REACHED and moves != RELAXED and self.search.score > self.score:
             self.score = self.search.score
             self.actions = self.search.path[:self.search.length]
