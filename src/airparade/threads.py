@@ -1,11 +1,12 @@
 """Python work on several threads. Native work has `run_shares`, in airparade_threads.h."""
 
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from airparade.stopping import Stop
 
+LONGEST_WAIT = 0.05  # seconds; a Ctrl-C that comes just before a wait does not end it
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
@@ -21,8 +22,11 @@ def map_on_threads(
     with ThreadPoolExecutor(threads) as pool:
         try:
             futures = [pool.submit(stop.run, function, item) for item in listed]
-            for future in as_completed(futures):
-                future.result()
+            pending = set(futures)
+            while pending:
+                done, pending = wait(pending, LONGEST_WAIT, FIRST_EXCEPTION)
+                for future in done:
+                    future.result()
         except BaseException:
             stop.request()
             raise
