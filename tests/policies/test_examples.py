@@ -43,6 +43,6 @@ def test_a_reply_is_scored_by_what_its_move_is_worth():
     state = found["GAME"].new(deck="R5 G2 B3 Y4 W4  R1 G3 B4 Y3 W3")
     state.apply_all(["hint +1 1", "hint +1 5"])
     assert found["points_lost"](state.view(), "Move: discard 0") > 0.5
-    reckless = found["mean_loss"](lambda question: "Move: play 4", positions=6)
-    assert reckless > found["mean_loss"](found["ask"], positions=6) + 0.2
+    oldest = found["mean_loss"](lambda question: "Move: play 0", positions=6)
+    assert oldest > found["mean_loss"](lambda question: "Move: play 4", positions=6) + 0.2
     assert ap.simulate(found["GAME"], [text.policy(found["ask"]), "companion"], 3).mean > 0

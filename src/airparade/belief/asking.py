@@ -61,7 +61,8 @@ class Questioner:
 
     def recollection(self) -> Recollection | None:
         """That of the latest turn which it knows."""
-        asked, self._asked = self._asked, []
+        asked = self._asked
+        self._asked = []
         if not asked or (self._earlier is not None and len(self._earlier.moves) > self._turn):
             return self._earlier
         keys = np.concatenate([keys for keys, _ in asked])

@@ -146,7 +146,10 @@ def _laid_out(cards: Sequence[Kind], others: Sequence[Kind]) -> Layout:
     tables = {kind: _hash_table(kind) for kind in set(kinds)}
     sizes = [len(table.entries) for table in tables.values()]
     first_entries = dict(zip(tables, itertools.accumulate(sizes, initial=0), strict=False))
-    fields, parts, counts, usual = [], [], [], []
+    fields = []
+    parts = []
+    counts = []
+    usual = []
     start = 0
     first_row = 2 * inputs - 1  # the usual value, number 0, has no row
     for kind in kinds:

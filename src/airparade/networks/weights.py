@@ -126,7 +126,8 @@ def from_sequential(sequential: Any) -> tuple[list[tuple[Any, Any]], str]:
                 f"cannot run module {place}, a {type(module).__name__}: a Network is Linear layers "
                 f"with either ReLU or Tanh between them; {_OTHERS}"
             )
-    inputs, wanted = _answers_of(sequential)  # first, since hooks work out the weights as it runs
+    # This comes first, since hooks work out the weights as it runs.
+    inputs, wanted = _answers_of(sequential)
     layers = [_linear_layer(linear) for linear in modules[::2]]
     _check_answers(layers, activation, inputs, wanted)
     return layers, activation.lower()
