@@ -7,12 +7,10 @@ from libc.stdlib cimport calloc, free, qsort
 from libc.string cimport memcpy, memset
 
 from airparade._core cimport check_stop, data_of, poll_stop
-from airparade.engine.bits cimport bit, has, popcount, scramble, u32, u64, u8
+from airparade.engine.bits cimport has, scramble, u32, u64, u8
 from airparade.engine.odds.search cimport Interrupt
-from airparade.engine.parade.position cimport Parade, pile, settle_deck
-from airparade.engine.parade.view cimport needed_cards
-from airparade.engine.rules cimport MAX_CARDS, MAX_CODES, MAX_SUITS, MAX_TYPES, Rules
-from airparade.engine.sets cimport CardSet
+from airparade.engine.parade.position cimport Parade, settle_deck
+from airparade.engine.rules cimport MAX_CARDS, MAX_CODES, MAX_TYPES, Rules
 from airparade.engine.threads cimport seconds_now
 from airparade.engine.tower.moves cimport swap_cards
 from airparade.engine.tower.position cimport Tower, score
@@ -21,7 +19,10 @@ from airparade.native cimport load_state, rules_of
 from airparade.solver.descent cimport (
     EVERY_MOVE, GAVE_UP, REACHED, REFUTED, RELAXED, SENSIBLE, Descent, descend, pool_falls_short,
 )
-from airparade.solver.goal cimport ANY_SEAT, complete_goal, find_schedule, within_reach
+from airparade.solver.goal cimport (
+    ANY_SEAT, Goal, Heights, complete_goal, find_heights, find_schedule, first_goal, next_goal,
+    within_reach,
+)
 from airparade.solver.head_start cimport from_head_start
 from airparade.solver.pool cimport POOLS_KEPT
 

@@ -6,6 +6,7 @@ from libc.string cimport memset
 
 from airparade.engine.bits cimport bit, lowest_index, pop_lowest, popcount, u8, u64
 from airparade.engine.parade.position cimport Parade, code_at, pile
+from airparade.engine.parade.view cimport needed_cards
 from airparade.engine.rules cimport MAX_CARDS, MAX_CODES, MAX_SUITS, Rules
 from airparade.engine.sets cimport CardSet
 
@@ -32,13 +33,28 @@ cdef struct Goal:
     u8 holders[MAX_CODES]  # the seats in whose hands a card counts; a narrower goal is found sooner
 
 
+# Where each pile stands, and how high the discards still let it get.
+cdef struct Heights:
+    int low[MAX_SUITS]
+    int high[MAX_SUITS]
+
+
+cdef inline void find_heights(const Rules* rules, const Parade* pos,
+                              Heights* heights) noexcept nogil:
+    cdef CardSet possible = pos.played | (needed_cards(rules, pos) & rules.top_copies)
+    cdef int suit
+    for suit in range(rules.suits):
+        heights.low[suit] = pile(rules, pos, suit)
+        heights.high[suit] = popcount(possible & rules.cards_of_suits[bit(suit)])
+
+
 cdef inline void find_schedule(const Rules* rules, const Parade* pos,
                                Schedule* schedule) noexcept nogil:
     cdef int at
     memset(schedule.next_draw[rules.card_count], NOT_IN_DECK, 64)
     memset(schedule.last_draw, 0, 64)
     schedule.to_come[rules.card_count] = 0
-    schedule.deck = pos.deck
+    schedule.deck = &pos.deck[0]
     for at in range(rules.card_count - 1, pos.drawn - 1, -1):
         schedule.to_come[at] = schedule.to_come[at + 1] | bit(pos.deck[at])
         schedule.next_draw[at] = schedule.next_draw[at + 1]
@@ -53,6 +69,42 @@ cdef inline void complete_goal(const Rules* rules, Goal* goal) noexcept nogil:
         goal.score += goal.heights[suit]
         goal.cards |= (rules.cards_of_suits[bit(suit)]
                        & rules.cards_of_ranks[bit(goal.heights[suit]) - 1])
+
+
+cdef inline bint fill_goal(const Rules* rules, const Heights* heights, int first, int points,
+                           Goal* goal) noexcept nogil:
+    """Give so many points to the suits from `first` on, and the last suits as many as can be."""
+    cdef int suit, extra
+    for suit in range(first, rules.suits):
+        points -= heights.low[suit]
+    if points < 0:
+        return False
+    for suit in range(rules.suits - 1, first - 1, -1):
+        extra = min(points, heights.high[suit] - heights.low[suit])
+        goal.heights[suit] = heights.low[suit] + extra
+        points -= extra
+    complete_goal(rules, goal)
+    return points == 0
+
+
+cdef inline bint first_goal(const Rules* rules, const Heights* heights, int points,
+                            Goal* goal) noexcept nogil:
+    """Of the goals with that score, in the order of their heights. False if there is none."""
+    return fill_goal(rules, heights, 0, points, goal)
+
+
+cdef inline bint next_goal(const Rules* rules, const Heights* heights, Goal* goal) noexcept nogil:
+    """The last suit that can takes a point from those after it. False if none can."""
+    cdef int suit
+    cdef int later = 0
+    for suit in range(rules.suits - 1, -1, -1):
+        if goal.heights[suit] < heights.high[suit]:
+            goal.heights[suit] += 1
+            if fill_goal(rules, heights, suit + 1, later - 1, goal):
+                return True
+            goal.heights[suit] -= 1
+        later += goal.heights[suit]
+    return False
 
 
 cdef inline bint comes_too_late(const Rules* rules, const Schedule* schedule, int drawn,

@@ -16,8 +16,7 @@ cdef class Solver:
     cdef object game           # keeps the rules alive
     cdef Parade start
     cdef Descent search
-    cdef int low[MAX_SUITS]
-    cdef int high[MAX_SUITS]
+    cdef Heights heights
     cdef double deadline
     cdef long long budget
     cdef dict open_goals       # by score: the heights of the goals that are not refuted yet
@@ -29,7 +28,6 @@ cdef class Solver:
     cdef readonly object head_start    # the cards in the deck, if one has refuted a perfect score
 
     def __cinit__(self, state, double deadline):
-        cdef int suit
         load_state(state, &self.start)
         self.game = state.game
         self.deadline = deadline
@@ -39,11 +37,7 @@ cdef class Solver:
         self.search.rules = rules
         memset(self.search.goal.holders, ANY_SEAT, MAX_CODES)
         find_schedule(rules, &self.start, &self.search.schedule)
-        cdef CardSet possible = self.start.played | (
-            needed_cards(rules, &self.start) & rules.top_copies)
-        for suit in range(rules.suits):
-            self.low[suit] = pile(rules, &self.start, suit)
-            self.high[suit] = popcount(possible & rules.cards_of_suits[bit(suit)])
+        find_heights(rules, &self.start, &self.heights)
 
     def __dealloc__(self):
         free(self.search.pools)
@@ -63,36 +57,32 @@ cdef class Solver:
                 raise MemoryError
         return 0
 
-    cdef int add_goals(self, int suit, int points, list goals) except -1:
-        """The goals that give `points` to the suits from this one on, and are within reach."""
-        cdef int height, later
-        cdef int most = 0
-        if suit == self.search.rules.suits:
-            if points == 0 and within_reach(self.search.rules, &self.search.schedule,
-                                            &self.search.goal, &self.start):
-                goals.append([self.search.goal.heights[later] for later in range(suit)])
-            return 0
-        for later in range(suit + 1, self.search.rules.suits):
-            most += self.high[later]
-        for height in range(max(self.low[suit], points - most), min(self.high[suit], points) + 1):
-            self.search.goal.heights[suit] = height
-            self.add_goals(suit + 1, points - height, goals)
-        return 0
+    cdef list goals_within_reach(self, int points):
+        cdef const Rules* rules = self.search.rules
+        cdef Goal* goal = &self.search.goal
+        cdef bint has_goal = first_goal(rules, &self.heights, points, goal)
+        goals = []
+        while has_goal:
+            if within_reach(rules, &self.search.schedule, goal, &self.start):
+                goals.append([goal.heights[suit] for suit in range(rules.suits)])
+            has_goal = next_goal(rules, &self.heights, goal)
+        return goals
 
     cdef list goals_of(self, int points):
         if points not in self.open_goals:
             self.open_goals[points] = []
             if points == self.search.rules.max_score or not self.search.rules.all_or_nothing:
-                self.add_goals(0, points, self.open_goals[points])
+                self.open_goals[points] = self.goals_within_reach(points)
         return self.open_goals[points]
 
     cdef int attempt(self, int moves, long long left, int skipping_to=0, u64 salt=0) except -1:
         """A long search goes in short tries, each of which skips what the earlier ones refuted."""
         cdef int found = GAVE_UP
+        cdef long long longest = SHORT_TRY if moves == SENSIBLE else LONGEST_TRY
         self.search.moves = moves
         self.search.salt = scramble(self.search.goal.cards << 2 | moves) ^ salt
         while found == GAVE_UP and left > 0 and perf_counter() < self.deadline:
-            self.search.budget = min(left, <long long>(SHORT_TRY if moves == SENSIBLE else LONGEST_TRY))
+            self.search.budget = min(left, longest)
             left -= self.search.budget
             with nogil:
                 if skipping_to:
@@ -190,14 +180,13 @@ cdef class Solver:
 
     def counts_rule_out_perfection(self):
         """Whether `within_reach` alone does."""
-        goals = []
-        self.add_goals(0, self.search.rules.max_score, goals)
-        return not goals
+        return not self.goals_within_reach(self.search.rules.max_score)
 
     def a_bound_refutes(self, heights):
         """For tests of soundness, since a search that finds a way never asks the bounds."""
         if len(heights) != self.search.rules.suits or not all(
-                self.low[suit] <= it <= self.high[suit] for suit, it in enumerate(heights)):
+                self.heights.low[suit] <= it <= self.heights.high[suit]
+                for suit, it in enumerate(heights)):
             raise ValueError("these heights are no goal")
         self.set_goal(list(heights))
         self.set_budget(4 * FIRST_BUDGET)
