@@ -2,9 +2,10 @@
 # The words that the Air Parade bots share. All sets of cards are card sets.
 
 from airparade.native cimport (
-    DISCARD_AT_MAX_HINTS, KEEP_SCORE_ON_BOOM, MAX_PARADE_SEATS, MAX_SLOTS, CardSet, Parade, Rules,
-    all_if, booms, count_identities, deck_size, hints_left, in_play, last_copy_cards, max_hints,
-    needed_cards, playable_cards, popcount, switches, turns_left,
+    DISCARD, DISCARD_AT_MAX_HINTS, KEEP_SCORE_ON_BOOM, MAX_PARADE_SEATS, MAX_SLOTS, CardSet, Move,
+    Parade, Rules, action_kind, all_if, booms, cards_like, count_identities, deck_size, discard,
+    hints_left, in_play, inverted_cards, last_copy_cards, max_hints, needed_cards, play,
+    playable_cards, popcount, switches, turns_left,
 )
 
 
@@ -61,6 +62,18 @@ cdef inline float odds(CardSet cards, CardSet wanted) noexcept nogil:
     return popcount(cards & wanted) * ONE_OVER[popcount(cards)]
 
 
+cdef inline bint seems_inverted(const Rules* rules, CardSet cards) noexcept nogil:
+    return 2 * popcount(cards & inverted_cards(rules)) > popcount(cards)
+
+
+cdef inline int play_as_believed(const Rules* rules, int slot, CardSet cards) noexcept nogil:
+    return discard(rules, slot) if seems_inverted(rules, cards) else play(rules, slot)
+
+
+cdef inline int discard_as_believed(const Rules* rules, int slot, CardSet cards) noexcept nogil:
+    return play(rules, slot) if seems_inverted(rules, cards) else discard(rules, slot)
+
+
 cdef inline void drop_note(Notes* notes, int seat, int slot) noexcept nogil:
     """A card has left: the newer ones' notes move down, and the drawn card has none."""
     cdef int later
@@ -78,6 +91,20 @@ cdef inline void cycle_note(Notes* notes, int seat, int slot, int newest) noexce
 cdef inline int pace(const Rules* rules, const Parade* pos, CardSet needed) noexcept nogil:
     """The discards that the team can still afford, if everyone plays in the last round."""
     return deck_size(rules, pos) + turns_left(rules, pos) - count_identities(rules, needed)
+
+
+cdef inline bint is_last_round(const Rules* rules, const Parade* pos) noexcept nogil:
+    return pos.drawn == rules.last_round_from
+
+
+cdef inline bint throws_away(const Rules* rules, int action, int code) noexcept nogil:
+    """Whether a play or a discard sends this card to the discards, with no boom."""
+    cdef bint is_inverted = (inverted_cards(rules) & cards_like(rules, code)) != 0
+    return (action_kind(rules, action) == DISCARD) != is_inverted
+
+
+cdef inline bint was_thrown_away(const Rules* rules, const Move* move) noexcept nogil:
+    return throws_away(rules, move.action, rules.code[move.card])
 
 
 cdef inline bint boom_is_free(const Rules* rules, const Parade* pos) noexcept nogil:

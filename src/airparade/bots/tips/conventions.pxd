@@ -4,8 +4,8 @@
 from airparade.bots.common cimport narrowed
 from airparade.native cimport (
     HINT_RANK, HINT_SUIT, MAX_SLOTS, UNUSUAL, CardSet, Parade, Rules, SlotSet, action_value, all_if,
-    cards_held, cards_touched, discard, hint_rank, hint_suit, inverted_cards, lowest_index, play,
-    playable_cards, popcount, rank_hints, slots_named, suit_hints, switches,
+    cards_held, cards_touched, hint_rank, hint_suit, lowest_index, playable_cards, popcount,
+    rank_hints, slots_named, suit_hints, switches,
 )
 
 
@@ -62,18 +62,6 @@ cdef inline int focus_for(const Rules* rules, const Parade* view, int seat, int 
     if switches(rules) & UNUSUAL:
         return focus_in_variant(rules, view, seat, hint, told_before, touched)
     return focus_of(told_before, touched)
-
-
-cdef inline bint seems_inverted(const Rules* rules, CardSet cards) noexcept nogil:
-    return 2 * popcount(cards & inverted_cards(rules)) > popcount(cards)
-
-
-cdef inline int play_as_believed(const Rules* rules, int slot, CardSet cards) noexcept nogil:
-    return discard(rules, slot) if seems_inverted(rules, cards) else play(rules, slot)
-
-
-cdef inline int discard_as_believed(const Rules* rules, int slot, CardSet cards) noexcept nogil:
-    return play(rules, slot) if seems_inverted(rules, cards) else discard(rules, slot)
 
 
 cdef inline CardSet believed(CardSet fits, CardSet asked, CardSet playable) noexcept nogil:

@@ -1,8 +1,8 @@
 # cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
 # Choosing a hint: each is judged by what its target would then play, keep and know.
 
-from airparade.bots.common cimport OUT_OF_THE_QUESTION, Choice, Notes, surely_in
-from airparade.bots.tips.conventions cimport NO_FOCUS, believed, focus_for, seems_inverted
+from airparade.bots.common cimport OUT_OF_THE_QUESTION, Choice, Notes, seems_inverted, surely_in
+from airparade.bots.tips.conventions cimport NO_FOCUS, believed, focus_for
 from airparade.bots.tips.quads cimport (
     Floats, Ints, as_floats, as_ints, differ, four, least, masked, one_over,
 )

@@ -2,12 +2,10 @@
 # `tips`: choosing a move. It uses `airparade.native` alone, as an outside bot would.
 
 from airparade.bots.common cimport (
-    OUT_OF_THE_QUESTION, Choice, Notes, boom_is_free, cycle_note, drop_note, may_discard, odds,
-    pace, read_board, surely_in,
+    OUT_OF_THE_QUESTION, Choice, Notes, boom_is_free, cycle_note, discard_as_believed, drop_note,
+    may_discard, odds, pace, play_as_believed, read_board, surely_in,
 )
-from airparade.bots.tips.conventions cimport (
-    NO_FOCUS, discard_as_believed, focus_for, play_as_believed,
-)
+from airparade.bots.tips.conventions cimport NO_FOCUS, focus_for
 from airparade.bots.tips.hints cimport best_hint
 from airparade.bots.tips.scene cimport (
     ASKED_TO_PLAY, FORCED_HINT, FORCED_PLAY, GOOD_BET, INFORMS, LAST_CHANCE, NEVER, SAFEST_DISCARD,
