@@ -14,7 +14,7 @@ CHECKSUMS = {
     "random-safe": 0x66EC5A52,
     "tips": 0x04DD12A3,
     "companion": 0x19336D83,
-    "hat": 0x6F637DAC,
+    "hat": 0xD2C484D7,
     "expert": 0xB73737B8,
     "trader": 0xC109687A,
     "iggi": 0xDA5A5D06,

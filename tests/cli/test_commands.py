@@ -151,7 +151,7 @@ def test_variants_and_links(cli, tmp_path):
     assert [it["score"] for it in shown] == [it.replay().score for it in ap.read_records(file)]
     assert name in cli("replay", stdin=links.encode()).out
     assert "--variant" in cli("replay", links.split()[0] + "999", status=2).err
-    assert "plays only plain" in cli("simulate --bot hat --variant", name, status=2).err
+    assert "plays only plain" in cli("simulate --bot piers --variant", name, status=2).err
 
 
 def test_a_long_run_says_first_which_games_the_site_cannot_show(cli, tmp_path):

@@ -116,7 +116,7 @@ def test_half_tokens_and_alternating_hints():
         state.apply(state.game.action("hint +1 blue"))
 
 
-@pytest.mark.parametrize("bot", ["hat", "expert", "piers"])
+@pytest.mark.parametrize("bot", ["iggi", "piers"])
 def test_a_bot_that_cannot_play_a_variant_says_so(bot):
     game = load("Rainbow (5 Suits)")
     assert not ap.bot(bot).plays(game)

@@ -90,7 +90,9 @@ def _other_rows() -> Iterator[Row]:
     yield Row("tips, air-parade", "moves", partial(parade, bot="tips", games=500))
     expert = partial(work.core_games, "hanabi", 2, bot="expert", games=500)
     yield Row("expert, hanabi", "moves", expert, "the rules alone", plain)
-    yield Row("hat, hanabi, 5 players", "games", work.hat_games)
+    solving = partial(work.hat_games, True)
+    quick = partial(work.hat_games, False)
+    yield Row("hat, hanabi, 5 players", "games", solving, "without its endgame", quick)
 
 
 def _own_rows() -> Iterator[Row]:

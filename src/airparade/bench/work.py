@@ -40,9 +40,10 @@ def core_games(
     return lambda: ap.simulate(game, bot, games, seeds.next(), threads).moves
 
 
-def hat_games() -> Step:
+def hat_games(endgame: bool) -> Step:
     game = ap.load("hanabi", players=5)
-    return lambda: ap.simulate(game, "hat", 100).games
+    hat = ap.bot("hat", endgame=endgame)
+    return lambda: ap.simulate(game, hat, 100).games
 
 
 def python_loop(players: int) -> Step:

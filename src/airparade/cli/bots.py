@@ -22,8 +22,9 @@ def _options(bot: Any) -> dict[str, Any]:
     options: dict[str, Any] = {}
     if bot.name == "learned":
         options["weights"] = None
-    if hasattr(bot, "temperature"):
-        options["temperature"] = bot.temperature
+    for name in "temperature", "endgame":
+        if hasattr(bot, name):
+            options[name] = getattr(bot, name)
     for name, value in getattr(bot, "parameters", {}).items():
         options[name] = float(f"{value:.4g}")
     return options

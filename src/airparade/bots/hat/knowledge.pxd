@@ -2,6 +2,7 @@
 # What everybody knows of every card, conventions included. Sets here are sets of identities.
 
 from airparade.bots.common cimport Notes
+from airparade.bots.hat.hint_table cimport HintTable
 from airparade.engine.bits cimport all_if, popcount, u64
 from airparade.engine.parade.cards cimport identities_of
 from airparade.engine.parade.position cimport Parade, code_at, hand_length, slot_identities
@@ -18,7 +19,9 @@ cdef struct Pool:
 
 cdef struct Common:
     const Rules* rules
-    IdentitySet playable, needed, last_copies
+    const HintTable* hint_table
+    IdentitySet playable, needed, last_copies, inverted
+    CardSet live_cards
     Pool live          # in the hands and the deck
     Pool free          # the same, less the cards that everybody knows
     int slots[MAX_PARADE_SEATS]
@@ -80,6 +83,8 @@ cdef inline void find_common(const Rules* rules, const Parade* view, const Notes
     cdef IdentitySet hinted
     cdef int seat, slot
     common.rules = rules
+    common.inverted = identities_of(rules, rules.inverted) if rules.inverted else 0
+    common.live_cards = live
     common.live = Pool(identities_of(rules, live), identities_of(rules, pairs),
                        identities_of(rules, pairs & pairs >> 1))
     common.playable = identities_of(rules, view.playable)
@@ -95,22 +100,33 @@ cdef inline void find_common(const Rules* rules, const Parade* view, const Notes
     eliminate(&common.free, &common.could[0][0], MAX_SLOTS * rules.players)
 
 
-cdef inline bint knows_one_of(const IdentitySet* could, int slots,
+cdef inline bint is_mixed(const Common* common, IdentitySet could) noexcept nogil:
+    """Whether a card may be inverted or not, so that its holder cannot choose where it goes."""
+    return (could & common.inverted) != 0 and (could & ~common.inverted) != 0
+
+
+cdef inline bint is_sure(const Common* common, IdentitySet could,
+                         IdentitySet wanted) noexcept nogil:
+    """Whether its holder can treat a card as one of these."""
+    return not could & ~wanted and not is_mixed(common, could)
+
+
+cdef inline bint knows_one_of(const Common* common, const IdentitySet* could, int slots,
                               IdentitySet wanted) noexcept nogil:
     cdef int slot
     for slot in range(slots):
-        if not could[slot] & ~wanted:
+        if is_sure(common, could[slot], wanted):
             return True
     return False
 
 
-cdef inline SlotSet useless_slots(const IdentitySet* could, int slots,
-                                  IdentitySet wanted) noexcept nogil:
+cdef inline SlotSet useless_slots(const Common* common, const IdentitySet* could,
+                                  int slots) noexcept nogil:
     """The slots that are not needed, or that repeat another, as bits."""
     cdef int slot, other
     cdef int found = 0
     for slot in range(slots):
-        found |= (not could[slot] & wanted) << slot
+        found |= is_sure(common, could[slot], ~common.needed) << slot
         for other in range(slot):
             if could[slot] == could[other] and is_single(could[slot]):
                 found |= 1 << slot | 1 << other

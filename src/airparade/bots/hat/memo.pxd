@@ -2,10 +2,11 @@
 
 from libc.string cimport memcmp, memcpy
 
+from airparade.bots.common cimport Notes, may_discard
+from airparade.bots.hat.hint_table cimport HintTable, build_hint_table
 from airparade.bots.hat.knowledge cimport Common, find_common
 from airparade.bots.hat.questions cimport Numbers, interview
 from airparade.bots.hat.signals cimport Alphabet, find_alphabet
-from airparade.bots.common cimport Notes
 from airparade.engine.bits cimport u64
 from airparade.engine.parade.position cimport Parade
 from airparade.engine.rules cimport MAX_SLOTS, Rules
@@ -33,6 +34,9 @@ cdef struct Memo:
     Notes ruled_out
     int mover
     bint has_alphabet
+    bint is_forced     # this and the next are those of the alphabet
+    int barred_kind
+    HintTable hint_table
     Common common
     Alphabet alphabet
     Interview interviews[MAX_PARADE_SEATS]
@@ -40,7 +44,7 @@ cdef struct Memo:
 
 cdef extern from * nogil:
     """
-    enum { AP_HAT_MEMO_BYTES = 2048 };
+    enum { AP_HAT_MEMO_BYTES = 8192 };
     /* Out of line, or the compiler would look the thread up again at every use. */
     static __attribute__((noinline)) void *ap_hat_memo(void) {
         static __thread uint64_t words[AP_HAT_MEMO_BYTES / 8];
@@ -67,6 +71,9 @@ cdef inline Memo* memo_for(const Rules* rules, const Parade* view, const Notes* 
             changed |= memo.known[seat][kind] ^ view.hands[seat].known[kind]
             memo.known[seat][kind] = view.hands[seat].known[kind]
     if changed or memcmp(&memo.ruled_out, ruled_out, rules.players * sizeof(ruled_out.of[0])):
+        if memo.fingerprint != rules.fingerprint:
+            build_hint_table(rules, &memo.hint_table)
+            memo.common.hint_table = &memo.hint_table
         memo.fingerprint = rules.fingerprint
         memo.discards = view.discards
         memo.played = view.played
@@ -81,10 +88,13 @@ cdef inline Memo* memo_for(const Rules* rules, const Parade* view, const Notes* 
     return memo
 
 
-cdef inline const Alphabet* alphabet_of(Memo* memo) noexcept nogil:
-    if not memo.has_alphabet:
-        find_alphabet(&memo.common, memo.mover, &memo.alphabet)
+cdef inline const Alphabet* alphabet_of(Memo* memo, const Parade* view) noexcept nogil:
+    cdef bint is_forced = not may_discard(memo.common.rules, view)
+    if not memo.has_alphabet or memo.is_forced != is_forced or memo.barred_kind != view.barred_kind:
+        find_alphabet(&memo.common, view, is_forced, &memo.alphabet)
         memo.has_alphabet = True
+        memo.is_forced = is_forced
+        memo.barred_kind = view.barred_kind
     return &memo.alphabet
 
 

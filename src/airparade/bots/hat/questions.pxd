@@ -5,7 +5,7 @@
 # splits the numbers that are left between "yes" and "no", as arithmetic coding does. Any choice
 # of questions is read correctly; the weights were tuned in self-play on seeds below 1,000.
 
-from airparade.bots.hat.knowledge cimport Common, chance, is_single, knows_one_of
+from airparade.bots.hat.knowledge cimport Common, chance, is_mixed, is_single, knows_one_of
 from airparade.engine.bits cimport lowest_bit, popcount
 from airparade.engine.rules cimport MAX_SLOTS
 from airparade.engine.sets cimport IdentitySet
@@ -97,11 +97,29 @@ cdef inline Question identify(const Common* common, const IdentitySet* could, in
     return Question(chosen, clamp(share, 1, numbers - 1), half)
 
 
+cdef inline Question ask_if_inverted(const Common* common, const IdentitySet* could, int slots,
+                                     int numbers, bint knows_useless) noexcept nogil:
+    """Of a card whose holder knows where it should go, but not which action sends it there."""
+    cdef int slot, share
+    cdef bint is_wanted
+    for slot in range(slots):
+        if not is_mixed(common, could[slot]):
+            continue
+        is_wanted = not could[slot] & ~common.playable
+        is_wanted |= not knows_useless and not could[slot] & common.needed
+        if is_wanted:
+            share = <int>(numbers * chance(&common.free, could[slot], common.inverted))
+            return Question(slot, clamp(share, 1, numbers - 1), common.inverted)
+    return Question(0, 0, 0)
+
+
 cdef inline Question next_question(const Common* common, const IdentitySet* could, int slots,
                                    int numbers) noexcept nogil:
     cdef Question question = Question(0, 0, 0)
-    cdef bint knows_useless = knows_one_of(could, slots, ~common.needed)
-    if not knows_one_of(could, slots, common.playable):
+    cdef bint knows_useless = knows_one_of(common, could, slots, ~common.needed)
+    if common.inverted:
+        question = ask_if_inverted(common, could, slots, numbers, knows_useless)
+    if question.share == 0 and not knows_one_of(common, could, slots, common.playable):
         question = find_one_of(common, could, slots, common.playable, numbers,
                                0 if knows_useless else 3, 1.5)
         if question.share == 0 and not knows_useless and numbers < 10:
