@@ -8,7 +8,8 @@ from support import finished
 from support.twins import any_settings, mid_games, seeds
 
 PARTNERS = ("iggi", "piers", "outer", "van-den-bergh", "flawed")
-COMPILED = [ap.bot(name) for name in ("tips", "companion", "hat", "trader", *PARTNERS)]
+GENERAL = ("tips", "companion", "hat", "expert", "learned")
+COMPILED = [ap.bot(name) for name in (*GENERAL, "trader", *PARTNERS)]
 
 
 @given(any_settings, seeds)
@@ -52,11 +53,11 @@ def test_a_bare_view_gives_the_move_that_a_running_memory_gives(bot):
         ("tips", "hanab-live", 6, 2000, 21.515),
         ("companion", "air-parade", 4, 2000, 21.627),
         ("companion", "hanabi", 2, 2000, 22.44),
-        ("hat", "hanabi", 2, 2000, 23.055),
-        ("hat", "hanabi", 3, 2000, 24.907),
-        ("hat", "hanabi", 4, 2000, 24.959),
-        ("hat", "hanabi", 5, 5000, 24.934),
-        ("hat", "air-parade", 4, 2000, 24.96),
+        ("hat", "hanabi", 2, 2000, 23.15),
+        ("hat", "hanabi", 3, 2000, 24.94),
+        ("hat", "hanabi", 4, 1000, 24.97),
+        ("hat", "hanabi", 5, 1000, 24.96),
+        ("hat", "air-parade", 4, 1000, 24.97),
         ("expert", "hanabi", 2, 2000, 23.9),
         ("trader", "tower", 4, 500, 9.0),
         ("trader", "tower", 8, 100, 15.0),

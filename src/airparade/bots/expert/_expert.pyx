@@ -3,7 +3,7 @@
 from airparade._core cimport View, WeighingBot
 from airparade.bots.common cimport Board, surely_in
 from airparade.bots.expert.conventions cimport (
-    Agreed, chop_of, coming_cards, may_raise_alarm, observe, slots_in,
+    Agreed, as_believed, chop_of, coming_cards, may_raise_alarm, observe, slots_in,
 )
 from airparade.bots.expert.hints cimport Heard, Target, aim_at, hint_worth
 from airparade.bots.expert.scene cimport Scene, look_around
@@ -31,7 +31,6 @@ cdef class Expert(WeighingBot):
         self.weights = TUNED
         self.define("expert", PARADE,
                     CompiledPolicy(decide, observe, NULL, &self.weights, sizeof(Agreed), True))
-        self.plain_only = True
         self.tempered.value_moves = value_moves
 
     def __init__(self, temperature=0, **parameters):
@@ -50,7 +49,7 @@ cdef class Expert(WeighingBot):
         cdef Scene scene
         cdef int action = decide(view.rules, seen, <char*>memory, NULL, &self.weights)
         look_around(view.rules, seen, <Agreed*><char*>memory, &self.weights, &scene)
-        return action, reason_for(&scene, action)
+        return action, reason_for(&scene, as_believed(view.rules, &scene.own, action))
 
 
 cdef str reason_for(const Scene* scene, int action):

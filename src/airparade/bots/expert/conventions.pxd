@@ -1,12 +1,17 @@
 # cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
 # What hints and discards mean to `expert`, and what everybody so knows. All sets are card sets.
 
-from airparade.bots.common cimport Board, Notes, drop_note, narrowed, read_board, surely_in
+from airparade.bots.common cimport (
+    Board, Notes, cycle_note, discard_as_believed, drop_note, narrowed, play_as_believed,
+    read_board, surely_in, was_thrown_away,
+)
+from airparade.engine.parade.variants cimport cycled_slot
 from airparade.native cimport (
-    DISCARD, HINT_RANK, MAX_PARADE_SEATS, MAX_SLOTS, NOBODY, CardSet, Move, Parade, Rules, SlotSet,
-    action_kind, action_slot, all_if, cards_after, cards_held, cards_like, cards_of_rank,
-    cards_touched, hints_left, lowest_code, lowest_index, possible_cards, possible_cards_before,
-    seat_after, view_before,
+    CYCLED, DISCARD, DISCARD_AT_MAX_HINTS, HINT_RANK, MAX_PARADE_SEATS, MAX_SLOTS, NOBODY, PLAY,
+    UNUSUAL, CardSet, Move, Parade, Rules, SlotSet, action_kind, action_slot, action_value, all_if,
+    cards_after, cards_held, cards_like, cards_of_rank, cards_touched, hint_rank, hint_suit,
+    hints_left, inverted_cards, lowest_code, lowest_index, possible_cards, possible_cards_before,
+    rank_hints, seat_after, suit_hints, switches, view_before,
 )
 
 
@@ -33,6 +38,8 @@ cdef struct Context:
     SlotSet coming, useless
     int chop
     CardSet worth_saving   # last copies, and twos
+    CardSet untouchable    # the cards that could be played next, but that no hint can touch
+    bint is_stall          # the hint may be forced, and so says only its plain words
 
 
 cdef inline void read_hand(const Board* board, const Parade* view, const Agreed* agreed, int seat,
@@ -96,13 +103,77 @@ cdef inline int chop_of(const HandBelief* hand) noexcept nogil:
     return lowest_index(~hand.kept)
 
 
-cdef inline Context context_of(const Board* board, const HandBelief* hand) noexcept nogil:
+cdef inline int as_believed(const Rules* rules, const HandBelief* own, int action) noexcept nogil:
+    """For a card that seems to be inverted, the other action, which does what is meant."""
+    cdef int slot = action_slot(rules, action)
+    if not inverted_cards(rules) or slot >= own.slots:
+        return action
+    if action_kind(rules, action) == PLAY:
+        return play_as_believed(rules, slot, own.could[slot])
+    if action_kind(rules, action) == DISCARD:
+        return discard_as_believed(rules, slot, own.could[slot])
+    return action
+
+
+cdef inline CardSet untouchable_among(const Rules* rules, CardSet cards) noexcept nogil:
+    cdef int value
+    if not switches(rules) & UNUSUAL:
+        return 0
+    for value in range(suit_hints(rules)):
+        cards &= ~cards_touched(rules, hint_suit(rules, 1, value))
+    for value in range(rank_hints(rules)):
+        cards &= ~cards_touched(rules, hint_rank(rules, 1, value))
+    return cards
+
+
+cdef inline bint is_stall(const Rules* rules, int tokens) noexcept nogil:
+    """Whether a hint is forced, in a variant where often none of the legal ones would be true."""
+    if tokens < rules.max_hints or switches(rules) & DISCARD_AT_MAX_HINTS:
+        return False
+    if not switches(rules) & UNUSUAL:
+        return False
+    cdef bint has_one_kind = rules.alternating or not suit_hints(rules) or not rank_hints(rules)
+    return has_one_kind or untouchable_among(rules, rules.all_cards) != 0
+
+
+cdef inline Context context_of(const Board* board, const HandBelief* hand,
+                               int tokens) noexcept nogil:
+    """`tokens` are those before the hint, as the position counts them."""
     cdef Context context
     context.coming = slots_in(hand, coming_cards(board))
     context.useless = slots_in(hand, ~board.needed)
     context.chop = chop_of(hand)
     context.worth_saving = board.last_copies | (board.needed & cards_of_rank(board.rules, 2))
+    context.untouchable = untouchable_among(board.rules, board.next)
+    context.is_stall = is_stall(board.rules, tokens)
     return context
+
+
+cdef inline void promise(const Board* board, HandBelief* hand, int slot,
+                         CardSet cards) noexcept nogil:
+    """A card is one of these, and is not inverted unless it must be."""
+    hand.could[slot] = narrowed(hand.could[slot] & cards, ~inverted_cards(board.rules))
+
+
+cdef inline int point_at_untouchable(const Board* board, const Context* context, int hint,
+                                     SlotSet touched, SlotSet coming,
+                                     HandBelief* hand) noexcept nogil:
+    """A hint with no other meaning points at the next older card that could be such a one. It
+    counts from its newest card, or if it touches none, from a slot that its value names."""
+    cdef int start, step, slot
+    if not context.untouchable or not hand.slots:
+        return -1
+    if touched:
+        start = highest_index(touched)
+    else:
+        start = hand.slots - 1 - action_value(board.rules, hint) % hand.slots
+    for step in range(hand.slots):
+        slot = (start + hand.slots - step) % hand.slots
+        if hand.could[slot] & context.untouchable and not coming >> slot & 1:
+            promise(board, hand, slot, context.untouchable)
+            hand.kept |= 1 << slot
+            return slot
+    return -1
 
 
 cdef inline int hear(const Board* board, const Context* context, int hint, SlotSet touched,
@@ -120,6 +191,8 @@ cdef inline int hear(const Board* board, const Context* context, int hint, SlotS
     hand.kept |= touched
     if coming & ~context.coming:
         return -1      # it has shown a play by itself
+    if context.is_stall:
+        return -1
     if (action_kind(board.rules, hint) == HINT_RANK and fresh >> context.chop & 1
             and not context.useless
             and hand.could[context.chop] & context.worth_saving & ~board.next):
@@ -127,9 +200,9 @@ cdef inline int hear(const Board* board, const Context* context, int hint, SlotS
         return context.chop
     hopeful &= touched & ~coming
     if not hopeful:
-        return -1
+        return point_at_untouchable(board, context, hint, touched, coming, hand)
     slot = highest_index(hopeful & fresh or hopeful)
-    hand.could[slot] &= board.next
+    promise(board, hand, slot, board.next)
     return slot
 
 
@@ -149,7 +222,7 @@ cdef inline void note_hint(const Rules* rules, const Parade* view, const Move* m
     for seat in range(rules.players):
         read_hand(&board, view, agreed, seat, move if seat == move.target else NULL, &hands[seat])
     find_queue(&board, hands)
-    cdef Context context = context_of(&board, hand)
+    cdef Context context = context_of(&board, hand, move.before.parade.hints)
     hear(&board, &context, move.action, move.touched, hand)
     for slot in range(hand.slots):
         agreed.ruled_out.of[move.target][slot] = ~hand.could[slot]
@@ -177,15 +250,30 @@ cdef inline SlotSet without_slot(SlotSet slots, int slot) noexcept nogil:
     return (slots & ((1 << slot) - 1)) | (slots >> (slot + 1) << slot)
 
 
+cdef inline SlotSet cycled(SlotSet slots, int slot, int newest) noexcept nogil:
+    return without_slot(slots, slot) | (slots >> slot & 1) << newest
+
+
+cdef inline void note_cycle(Agreed* agreed, int seat, int slot, int newest) noexcept nogil:
+    cycle_note(&agreed.ruled_out, seat, slot, newest)
+    agreed.kept[seat] = cycled(agreed.kept[seat], slot, newest)
+    agreed.promised[seat] = cycled(agreed.promised[seat], slot, newest)
+
+
 cdef inline int observe(const Rules* rules, const Move* move, const void* seen, void* memory,
                         const void* parameters) noexcept nogil:
     cdef const Parade* view = <const Parade*>seen
     cdef Agreed* agreed = <Agreed*>memory
     cdef int slot = action_slot(rules, move.action)
+    if move.outcome >= CYCLED:
+        note_cycle(agreed, move.player, cycled_slot(move.outcome),
+                   cards_held(rules, view, move.player) - 1)
     if move.target != NOBODY:
         note_hint(rules, view, move, agreed)
         return 0
-    if action_kind(rules, move.action) == DISCARD and hints_left(rules, view, 0) == 1:
+    if slot == rules.hand_size:    # the deck's last card
+        return 0
+    if hints_left(rules, view, 0) <= 1 and was_thrown_away(rules, move):
         note_alarm(rules, view, move, agreed)
     drop_note(&agreed.ruled_out, move.player, slot)
     agreed.kept[move.player] = without_slot(agreed.kept[move.player], slot)

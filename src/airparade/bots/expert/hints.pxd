@@ -1,14 +1,18 @@
 # cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
 # The worth of a hint: what its target would then play, throw away and know.
 
-from airparade.bots.common cimport Board, odds, surely_in
+from airparade.bots.common cimport Board, odds, seems_inverted, surely_in
 from airparade.bots.expert.conventions cimport Context, HandBelief, coming_cards, context_of, hear
 from airparade.bots.expert.scene cimport Scene, loss_of, promised_by_others
 from airparade.bots.expert.weights cimport Weights
 from airparade.native cimport (
     MAX_SLOTS, ActionMask, CardSet, Rules, SlotSet, cards_after, cards_like, code_at, hint_rank,
-    hint_suit, lowest_index, rank_of, ranks, seat_after, slots_touched, suits, turns_left,
+    hint_suit, inverted_cards, lowest_index, rank_hints, rank_of, seat_after, slots_touched,
+    suit_hints, turns_left,
 )
+
+cdef extern from *:
+    const float BOOM_BY_DISCARD "4.f"  # the points that it is taken to cost, unless it is the last
 
 
 # A partner's card, and what it is worth that they play, keep or know it.
@@ -62,6 +66,34 @@ cdef inline void find_stakes(const Scene* scene, Target* target) noexcept nogil:
     target.stakes[target.hand.slots + 1].loss = 0
 
 
+cdef inline SlotSet mistaken_slots(const Rules* rules, const Target* target,
+                                   const HandBelief* hand) noexcept nogil:
+    """Those whose holder is wrong about whether they are inverted."""
+    cdef SlotSet mistaken = 0
+    cdef bint is_inverted
+    cdef int slot
+    for slot in range(hand.slots):
+        is_inverted = seems_inverted(rules, target.stakes[slot].card)
+        if seems_inverted(rules, hand.could[slot]) != is_inverted:
+            mistaken |= 1 << slot
+    return mistaken
+
+
+cdef inline float cost_of_mistakes(const Scene* scene, const Target* target, SlotSet mistaken,
+                                   SlotSet coming, SlotSet useless, int chop) noexcept nogil:
+    """A mistaken play throws its card away, and a mistaken discard booms."""
+    cdef const Weights* weights = scene.weights
+    cdef float boom = BOOM_BY_DISCARD if scene.view.booms > 1 else weights.last_boom
+    cdef float cost = 0
+    if mistaken & coming:
+        cost += weights.misplay
+    if mistaken & useless:
+        cost += 2 * weights.misplay
+    if mistaken >> chop & 1 and not target.stakes[chop].card & scene.board.playable:
+        cost += boom * (weights.loss_later if coming & ~mistaken or useless else 1)
+    return cost
+
+
 cdef inline float prospect_of(const Scene* scene, const Target* target, const HandBelief* hand,
                               bint tokens_spent) noexcept nogil:
     cdef const Board* board = &scene.board
@@ -83,6 +115,13 @@ cdef inline float prospect_of(const Scene* scene, const Target* target, const Ha
         worth += (stakes[slot].of_knowing * odds(cards, stakes[slot].knowing)
                   + stakes[slot].of_keeping * ((hand.kept & ~useless) >> slot & 1))
     worth -= weights.misread * misread
+    cdef SlotSet spare = ~hand.kept & ~useless
+    cdef int chop = lowest_index(spare)
+    cdef SlotSet mistaken
+    if inverted_cards(board.rules):
+        mistaken = mistaken_slots(board.rules, target, hand)
+        worth -= cost_of_mistakes(scene, target, mistaken, coming, useless, chop)
+        coming &= ~mistaken
     while coming:
         slot = lowest_index(coming)
         coming &= coming - 1
@@ -98,8 +137,6 @@ cdef inline float prospect_of(const Scene* scene, const Target* target, const Ha
         else:
             worth += stakes[slot].of_play + weights.queued_play
             taken |= card
-    cdef SlotSet spare = ~hand.kept & ~useless
-    cdef int chop = lowest_index(spare)
     cdef int second_chop = lowest_index(spare & (spare - 1))
     cdef float later = weights.loss_without_tokens * tokens_spent
     if plays:
@@ -115,14 +152,14 @@ cdef inline float prospect_of(const Scene* scene, const Target* target, const Ha
 cdef inline void aim_at(const Scene* scene, int ahead, Target* target) noexcept nogil:
     """The partner so many seats after the mover."""
     cdef const Rules* rules = scene.board.rules
-    cdef ActionMask every_suit = (<ActionMask>1 << suits(rules)) - 1
-    cdef ActionMask every_rank = (<ActionMask>1 << ranks(rules)) - 1
+    cdef ActionMask every_suit = (<ActionMask>1 << suit_hints(rules)) - 1
+    cdef ActionMask every_rank = (<ActionMask>1 << rank_hints(rules)) - 1
     cdef int _between
     target.seat = seat_after(rules, scene.mover, ahead)
     target.hints = scene.legal & (
         every_suit << hint_suit(rules, ahead, 0) | every_rank << hint_rank(rules, ahead, 0))
     target.hand = &scene.hands[target.seat]
-    target.context = context_of(&scene.board, target.hand)
+    target.context = context_of(&scene.board, target.hand, scene.view.hints)
     target.promised = promised_by_others(scene, target.seat)
     target.share = ahead < turns_left(rules, scene.view)
     for _between in range(1, ahead):

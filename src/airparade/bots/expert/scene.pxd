@@ -6,10 +6,12 @@ from airparade.bots.expert.conventions cimport (
     Agreed, HandBelief, coming_cards, find_queue, if_named, read_hand,
 )
 from airparade.bots.expert.weights cimport Weights
+from airparade.engine.bits cimport low_bits
+from airparade.engine.parade.cards cimport deck_play
 from airparade.native cimport (
-    MAX_PARADE_SEATS, ActionMask, CardSet, Parade, Rules, all_if, cards_after, cards_like,
-    cards_of_rank, code_at, deck_size, hints_left, legal_mask, lowest_code, player, popcount,
-    rank_of, ranks, unseen_by_both,
+    ALL_OR_NOTHING, DECK_PLAYS, MAX_PARADE_SEATS, ActionMask, CardSet, Parade, Rules, all_if,
+    cards_after, cards_like, cards_of_rank, code_at, deck_size, hints_left, legal_mask, lowest_code,
+    player, popcount, rank_of, ranks, switches, unseen_by_both,
 )
 
 
@@ -18,7 +20,7 @@ cdef struct Scene:
     const Weights* weights
     const Parade* view
     int mover, pace, tokens
-    ActionMask legal
+    ActionMask legal       # but for the moves with the deck's last card, which it never makes
     float deck_share
     HandBelief hands[MAX_PARADE_SEATS]
     HandBelief own         # with what the mover alone can tell
@@ -85,8 +87,12 @@ cdef inline void look_around(const Rules* rules, const Parade* view, const Agree
     scene.view = view
     scene.mover = player(rules, view)
     scene.pace = pace(rules, view, scene.board.needed)
+    if switches(rules) & ALL_OR_NOTHING:   # no last round hurries the team
+        scene.pace = rules.card_count
     scene.tokens = hints_left(rules, view, 0)
     scene.legal = legal_mask(rules, view)
+    if switches(rules) & DECK_PLAYS:
+        scene.legal &= low_bits(deck_play(rules))
     scene.deck_share = deck_size(rules, view) * ONE_OVER[rules.card_count]
     for seat in range(rules.players):
         read_hand(&scene.board, view, agreed, seat, NULL, &scene.hands[seat])

@@ -2,19 +2,20 @@
 # `expert`: choosing a move. Every kind of move gets a worth in points, and the best is made.
 
 from airparade.bots.common cimport (
-    OUT_OF_THE_QUESTION, Board, Choice, boom_is_free, may_discard, odds, surely_in,
+    OUT_OF_THE_QUESTION, Board, Choice, boom_is_free, is_last_round, odds, surely_in,
 )
 from airparade.bots.expert.conventions cimport (
-    Agreed, HandBelief, chop_of, may_raise_alarm, slots_in,
+    Agreed, HandBelief, as_believed, chop_of, may_raise_alarm, slots_in,
 )
 from airparade.bots.expert.hints cimport Heard, Target, aim_at, hint_worth
 from airparade.bots.expert.scene cimport (
     Scene, expected_loss, look_around, loss_of, promised_by_others,
 )
 from airparade.bots.expert.weights cimport Weights
+from airparade.engine.bits cimport has
 from airparade.native cimport (
-    CardSet, Parade, Random, Rules, SlotSet, booms, cards_like, cards_of_rank, code_at, deck_size,
-    discard, lowest_code, lowest_index, play, pop_lowest, rank_of, ranks, seat_after,
+    CardSet, Parade, Random, Rules, SlotSet, booms, cards_like, cards_of_rank, code_at, discard,
+    inverted_cards, lowest_code, lowest_index, play, pop_lowest, rank_of, ranks, seat_after,
 )
 
 
@@ -31,7 +32,7 @@ cdef extern from *:
 cdef inline float sure_play_worth(const Scene* scene, CardSet cards) noexcept nogil:
     cdef const Board* board = &scene.board
     cdef const Weights* weights = scene.weights
-    cdef bint last_turn = deck_size(board.rules, scene.view) == 0
+    cdef bint last_turn = is_last_round(board.rules, scene.view)
     cdef float worth = (
         weights.play + weights.play_late * (scene.pace < 2) + LAST_TURN_PLAY * last_turn
         + weights.play_low * (3 - rank_of(lowest_code(board.rules, cards)))
@@ -55,7 +56,7 @@ cdef inline float play_worth(const Scene* scene, int slot) noexcept nogil:
         return sure_play_worth(scene, cards)
     cdef float chance = odds(cards, scene.board.playable)
     cdef int lives = booms(rules, scene.view)
-    if deck_size(rules, scene.view) == 0 and boom_is_free(rules, scene.view):
+    if is_last_round(rules, scene.view) and boom_is_free(rules, scene.view):
         return chance
     if lives <= 1 or chance <= 0.5:
         return chance + WILD_BET
@@ -102,6 +103,28 @@ cdef inline float discard_price(const Scene* scene) noexcept nogil:
     return hurry
 
 
+cdef inline float risk_of_last_boom(const Scene* scene, int slot) noexcept nogil:
+    """In points, by the discard of a card that may be inverted or not."""
+    cdef const Rules* rules = scene.board.rules
+    if not inverted_cards(rules) or booms(rules, scene.view) > 1:
+        return 0
+    cdef float inverted = odds(scene.own.could[slot], inverted_cards(rules))
+    return scene.weights.last_boom * min(inverted, 1 - inverted)
+
+
+cdef inline Choice least_explosive_discard(const Scene* scene) noexcept nogil:
+    cdef Choice best = Choice(-1, UNSURE, OUT_OF_THE_QUESTION)
+    cdef float worth
+    cdef int slot
+    for slot in range(scene.own.slots):
+        worth = -risk_of_last_boom(scene, slot) - discard_price(scene)
+        if slot != chop_of(&scene.own):
+            worth -= expected_loss(scene, scene.own.could[slot])
+        if slot == 0 or worth > best.worth:
+            best = Choice(discard(scene.board.rules, slot), UNSURE, worth)
+    return best
+
+
 cdef inline Choice best_discard(const Scene* scene) noexcept nogil:
     """A useless card; else the chop; else, if all are kept, the one that costs least."""
     cdef SlotSet useless = slots_in(&scene.own, ~scene.board.needed)
@@ -118,6 +141,8 @@ cdef inline Choice best_discard(const Scene* scene) noexcept nogil:
             if other_loss < loss:
                 slot = other
                 loss = other_loss
+    if slot < scene.own.slots and risk_of_last_boom(scene, slot):
+        return least_explosive_discard(scene)
     return Choice(discard(scene.board.rules, slot), SURE if useless else UNSURE,
                   -scene.weights.own_loss * loss - discard_price(scene))
 
@@ -126,7 +151,7 @@ cdef inline float discard_worth(const Scene* scene, Choice best, int slot) noexc
     """Any slot's, beside the `best` discard."""
     if discard(scene.board.rules, slot) == best.action:
         return best.worth
-    cdef float loss = expected_loss(scene, scene.own.could[slot])
+    cdef float loss = expected_loss(scene, scene.own.could[slot]) + risk_of_last_boom(scene, slot)
     return min(best.worth, -loss - discard_price(scene))
 
 
@@ -202,9 +227,9 @@ cdef inline int pick(const Scene* scene, Choice playing, Choice discarding,
     """Among the best moves of each kind. `hinting` has its token's price taken off."""
     cdef const Rules* rules = scene.board.rules
     cdef Choice best = playing
-    cdef bint can_discard = may_discard(rules, scene.view)
+    cdef bint can_discard = has(scene.legal, discarding.action)
     if may_raise_alarm(&scene.board, scene.view, &scene.hands[scene.mover]):
-        if (can_discard and deck_size(rules, scene.view)
+        if (can_discard and not is_last_round(rules, scene.view)
                 and danger_to_next(scene) > max(scene.weights.alarm - discarding.worth, 0)):
             return discarding.action
         return playing.action
@@ -226,7 +251,7 @@ cdef inline int decide(const Rules* rules, const void* view, void* memory, Rando
     if thinks_of_hints(&scene, playing):
         hinting = best_hint(&scene, NULL)
         hinting.worth -= token_price(&scene, discarding)
-    return pick(&scene, playing, discarding, hinting)
+    return as_believed(rules, &scene.own, pick(&scene, playing, discarding, hinting))
 
 
 cdef inline void value_moves(const Rules* rules, const void* view, const void* memory,
@@ -238,8 +263,11 @@ cdef inline void value_moves(const Rules* rules, const void* view, const void* m
     cdef Choice discarding = best_discard(&scene)
     if scene.tokens:
         best_hint(&scene, values)
-        for action in range(rules.num_actions):
-            values[action] -= token_price(&scene, discarding)
+    cdef float price = token_price(&scene, discarding)
+    for action in range(rules.num_actions):
+        values[action] = values[action] - price if has(scene.legal, action) else HOPELESS_PLAY
     for slot in range(scene.own.slots):
-        values[play(rules, slot)] = play_worth(&scene, slot)
-        values[discard(rules, slot)] = discard_worth(&scene, discarding, slot)
+        action = as_believed(rules, &scene.own, play(rules, slot))
+        values[action] = play_worth(&scene, slot)
+        action = as_believed(rules, &scene.own, discard(rules, slot))
+        values[action] = discard_worth(&scene, discarding, slot)

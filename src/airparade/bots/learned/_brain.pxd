@@ -1,6 +1,6 @@
 from libc.stdint cimport int16_t
 
-from airparade._core cimport Game, WeighingBot
+from airparade._core cimport WeighingBot
 from airparade.bots.expert.weights cimport Weights
 from airparade.engine.layer_table cimport Head
 from airparade.engine.team cimport Insight
@@ -24,6 +24,5 @@ cdef class Learned(WeighingBot):
     cdef readonly object weights
     cdef tuple arrays      # what `brain` points into
     cdef int players       # that the weights are for; 0 without any
-    cdef Game known_game
 
     cdef int load(self, object weights) except -1

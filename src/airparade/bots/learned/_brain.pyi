@@ -5,6 +5,8 @@ from typing_extensions import disjoint_base
 from airparade._core import Game, WeighingBot
 from airparade.bots.learned.weights import Weights
 
+def resized(weights: Weights, players: int) -> Weights: ...
+
 @disjoint_base
 class Learned(WeighingBot):
     def __init__(

@@ -3,7 +3,7 @@
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.string cimport memcpy
 
-from airparade._core cimport Bot, View, aligned_copy, checked_int, data_of
+from airparade._core cimport Bot, Game, View, aligned_copy, checked_int, data_of
 from airparade.bots.common cimport Board, read_board
 from airparade.bots.expert.conventions cimport HandBelief, read_hand
 from airparade.bots.learned.candidates cimport Candidates, find_candidates
@@ -112,23 +112,34 @@ cdef RoundedNetwork rounded_network(head, table, float unit) noexcept:
     return RoundedNetwork(<const Head*>data_of(head), <const int16_t*>data_of(table), unit)
 
 
+def resized(weights, int players):
+    """For another number of players. Each further partner is read as the last one was."""
+    cdef int rows = rows_for(players)
+    cdef int of_a_partner = rows - rows_for(players - 1)
+    networks = {}
+    for name in files.NETWORKS:
+        network = getattr(weights, name)
+        further = np.tile(network.rows[-of_a_partner:], (players, 1))
+        networks[name] = network._replace(rows=np.concatenate([network.rows, further])[:rows])
+    return weights._replace(table=weights.table | {"players": players}, **networks)
+
+
 @functools.cache
-def _shipped(name, temperature):
-    return Learned(files.shipped(name), temperature)
+def _shipped(name, players, temperature):
+    return Learned(resized(files.shipped(name), players), temperature)
 
 
 cdef class Learned(WeighingBot):
     """`learned`: it reads hints as `expert` does, and chooses its moves by a small network.
 
-    `weights` is a file that `train` has written. Without it, the bot takes the shipped weights for
-    the table that it is seated at. Its `values` are the network's logits.
+    `weights` is a file that `train` has written. Without it, the bot takes the shipped weights
+    nearest to the table that it is seated at. Its `values` are the network's logits.
     """
 
     def __cinit__(self):
         self.brain.expert = EXPERT
         self.define("learned", PARADE,
                     CompiledPolicy(decide, observe, NULL, &self.brain, sizeof(Memory), True))
-        self.plain_only = True
         self.tempered.value_moves = value_moves
         self.tempered.goes_by_values = True
         self.insight = Insight(suspect, expected_score, NULL, &self.brain, 0)
@@ -157,27 +168,18 @@ cdef class Learned(WeighingBot):
         return 0
 
     cdef bint knows(self, Game game) except -1:
-        if game is self.known_game:
-            return True
-        if not (Bot.knows(self, game) and self.players == game.rules.players):
-            return False
-        if self.weights.table != files.table_of(game):
-            return False
-        self.known_game = game
-        return True
+        return Bot.knows(self, game) and self.players == game.rules.players
 
     cdef int check_game(self, Game game) except -1:
-        if self.knows(game):
-            return 0
-        if not Bot.knows(self, game):
-            return Bot.check_game(self, game)
-        raise InvalidOption(files.why_none_fit(game, self.weights))
+        if Bot.knows(self, game) and self.players != game.rules.players:
+            raise InvalidOption(
+                f"these weights are for {self.players} players, not {game.players}; to train "
+                "them on for this table, give their file to `airparade train` as its --start")
+        return Bot.check_game(self, game)
 
     def plays(self, Game game not None):
         """Whether it has weights for that game."""
-        if self.weights is None:
-            return Bot.knows(self, game) and files.shipped_name(game) is not None
-        return self.knows(game)
+        return Bot.knows(self, game) if self.weights is None else self.knows(game)
 
     def at_seat(self, seat):
         """With the shipped weights for that table, if it was given none."""
@@ -185,7 +187,7 @@ cdef class Learned(WeighingBot):
 
     def _for_game(self, game):
         if self.weights is None and self.plays(game):
-            return _shipped(files.shipped_name(game), self.temperature)
+            return _shipped(files.nearest_shipped(game), game.players, self.temperature)
         return self
 
     def declared_options(self):

@@ -2,7 +2,7 @@
 # The moves that the network chooses among, each with `expert`'s opinion as its prior logit.
 
 from airparade.bots.common cimport OUT_OF_THE_QUESTION, Choice, odds, surely_in
-from airparade.bots.expert.conventions cimport may_raise_alarm
+from airparade.bots.expert.conventions cimport as_believed, may_raise_alarm
 from airparade.bots.expert.hints cimport Heard, Target, aim_at, hint_worth
 from airparade.bots.expert.scene cimport Scene, expected_loss
 from airparade.bots.expert.strategy cimport (
@@ -19,7 +19,8 @@ from airparade.bots.learned.terms cimport (
 from airparade.engine.layer_table cimport Sparse
 from airparade.native cimport (
     DISCARD, HINT_RANK, MAX_ACTIONS, PLAY, ActionMask, CardSet, Rules, action_kind, action_slot,
-    action_towards, booms, cards_like, deck_size, discard, play, pop_lowest, rank_of,
+    action_towards, booms, cards_like, deck_size, discard, inverted_cards, play, pop_lowest,
+    rank_of,
 )
 
 
@@ -200,7 +201,12 @@ cdef inline void add_candidates(const Reading* reading, const Opinions* opinions
 cdef inline void find_candidates(const Reading* reading, Candidates* found,
                                  Sparse* inputs) noexcept nogil:
     """The candidates, and their inputs after those that `add_view` has started."""
+    cdef const Scene* scene = &reading.scene
     cdef Opinions opinions
-    ask_expert(&reading.scene, &opinions)
+    cdef int at
+    ask_expert(scene, &opinions)
     list_candidates(reading, &opinions, found)
     add_candidates(reading, &opinions, found, inputs)
+    if inverted_cards(scene.board.rules):
+        for at in range(found.count):
+            found.actions[at] = as_believed(scene.board.rules, &scene.own, found.actions[at])

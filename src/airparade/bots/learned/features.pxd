@@ -2,8 +2,8 @@
 # The features of a view. They rest on the view and the public memory, and on nothing else.
 
 cimport airparade.bots.expert.conventions as conventions
-from airparade.bots.common cimport Board, surely_in
-from airparade.bots.expert.conventions cimport Agreed, HandBelief, without_slot
+from airparade.bots.common cimport Board, surely_in, throws_away
+from airparade.bots.expert.conventions cimport Agreed, HandBelief, cycled, without_slot
 from airparade.bots.expert.scene cimport Scene, look_around
 from airparade.bots.expert.weights cimport Weights
 from airparade.bots.learned.layout cimport (
@@ -17,12 +17,13 @@ from airparade.bots.learned.terms cimport (
 from airparade.engine.bits cimport low_bits
 from airparade.engine.layer_table cimport Sparse
 from airparade.engine.parade.cards cimport identities_of
+from airparade.engine.parade.variants cimport cycled_slot
 from airparade.engine.rules cimport MAX_SUITS, NO_ACTION
 from airparade.native cimport (
-    DISCARD, HINT_RANK, MAX_PARADE_SEATS, MAX_SLOTS, NOBODY, PLAY, SCORED, CardSet, IdentitySet,
-    Move, Parade, Rules, SlotSet, action_kind, action_slot, action_towards, booms, cards_like,
-    cards_of_rank, cards_played, code_at, count_identities, deck_size, named, pile, popcount,
-    rank_of, seat_after, turns_left,
+    CYCLED, DISCARD, HINT_RANK, MAX_PARADE_SEATS, MAX_SLOTS, NOBODY, PLAY, SCORED, CardSet,
+    IdentitySet, Move, Parade, Rules, SlotSet, action_kind, action_slot, action_towards, booms,
+    cards_held, cards_like, cards_of_rank, cards_played, code_at, count_identities, deck_size,
+    named, pile, popcount, rank_of, seat_after, turns_left,
 )
 
 
@@ -57,6 +58,9 @@ cdef inline int observe(const Rules* rules, const Move* move, const void* view, 
             own.hinted[move.player], action_slot(rules, move.action))
     else:
         own.hinted[move.target] = move.touched
+    if move.outcome >= CYCLED:
+        own.hinted[move.player] = cycled(own.hinted[move.player], cycled_slot(move.outcome),
+                                         cards_held(rules, <const Parade*>view, move.player) - 1)
     return conventions.observe(rules, move, view, &own.agreed, NULL)
 
 
@@ -64,9 +68,9 @@ cdef inline int last_move_term(const Rules* rules, const Parade* view) noexcept 
     if view.last_action == NO_ACTION:
         return NO_MOVE
     cdef int kind = action_kind(rules, view.last_action)
-    if kind == DISCARD:
-        return DISCARDED
-    if kind == PLAY:
+    if kind in (DISCARD, PLAY):
+        if throws_away(rules, view.last_action, view.last_shown):
+            return DISCARDED
         return PLAYED if view.last_outcome & SCORED else MISPLAYED
     cdef bint to_mover = action_towards(rules, view.last_action) == 1
     return (HINTED_MOVER if to_mover else HINTED_OTHER) + (kind == HINT_RANK)

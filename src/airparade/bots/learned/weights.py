@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import io
 import json
 from importlib import resources
@@ -11,7 +10,6 @@ from typing import IO, TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from airparade._core import load
 from airparade.errors import DamagedData
 from airparade.storage.archive import (
     Arrays,
@@ -31,10 +29,7 @@ FEATURES_VERSION = 1  # a change to layout.pxd needs a new one, and a way from t
 UNIT = 1 / 512  # of a row's entries; their sums must stay within 64
 NETWORKS = ("policy", "value")
 _OF_NO_ACCOUNT = ("letters", "random_first", "end_when_stuck")  # options that change no move
-_SHIPPED = {
-    **{f"hanabi-{players}": ("hanabi", players) for players in (2, 3, 4, 5)},
-    "air-parade-4": ("air-parade", 4),
-}
+_MOST_PLAYERS_SHIPPED = 5
 
 
 class Rounded(NamedTuple):
@@ -46,7 +41,7 @@ class Rounded(NamedTuple):
 
 
 class Weights(NamedTuple):
-    """Both networks, for the games that have the options in `table`."""
+    """Both networks, and the options of the `table` that they were trained at."""
 
     table: dict[str, Any]
     policy: Rounded
@@ -105,33 +100,13 @@ def table_of(game: Game) -> dict[str, Any]:
     return {name: value for name, value in game.options.items() if name not in _OF_NO_ACCOUNT}
 
 
-@functools.lru_cache(maxsize=64)
-def shipped_name(game: Game) -> str | None:
-    for name, (preset, players) in _SHIPPED.items():
-        if players == game.players and table_of(load(preset, players=players)) == table_of(game):
-            return name
-    return None
+def nearest_shipped(game: Game) -> str:
+    """Air Parade's weights count on empty hints."""
+    if game.players == 4 and game.options["empty_hints"]:
+        return "air-parade-4"
+    return f"hanabi-{min(game.players, _MOST_PLAYERS_SHIPPED)}"
 
 
 def shipped(name: str) -> Weights:
     data = resources.files(__package__).joinpath("shipped", f"{name}.npz").read_bytes()
     return Weights.from_bytes(data)._replace(is_shipped=True)
-
-
-def why_none_fit(game: Game, given: Weights | None) -> str:
-    flags = [f"--game {game.name}"]
-    for name, value in ({"players": game.players} | game.changed_options).items():
-        flag = name.replace("_", "-")
-        if isinstance(value, bool):
-            flags.append(f"--{flag}" if value else f"--no-{flag}")
-        else:
-            flags.append(f"--{flag} {value}")
-    cause = "the bot 'learned' has no weights for this table"
-    if given is not None:
-        wanted = table_of(game)
-        name = next((it for it in wanted if given.table.get(it) != wanted[it]), "players")
-        cause = f"these weights are for {name}={given.table.get(name)!r}, not {wanted[name]!r}"
-    return (
-        f"{cause}; train some with `airparade train {' '.join(flags)} --minutes 10 "
-        "--output mine.npz`, and then use 'learned?weights=mine.npz'"
-    )

@@ -12,7 +12,7 @@ const { preset, variant, role, players, ring, seed, pace } = form.elements;
 const error = document.getElementById("form-error");
 let ownBots = {};
 const chosenGame = () => gameOfPreset(preset.value);
-const chosenVariant = () => (chosenGame().variantBots ? variant.value.trim() : "");
+const chosenVariant = () => (chosenGame().hasVariants ? variant.value.trim() : "");
 const option = ([value, text]) => element("option", "", String(text), { value });
 
 export const botPause = () => Number(localStorage.getItem("pace") ?? 1300);
@@ -24,8 +24,7 @@ const botCount = () => players.value - (role.value === "watch" ? 0 : 1);
 function listBots(chosen = new FormData(form).getAll("bot")) {
   const count = botCount();
   const labels = count > FIRST_NAMES.length ? ["Bots"] : FIRST_NAMES.slice(0, count);
-  const able = Object.entries(chosenGame().bots).filter(([name]) => !chosenVariant() || chosenGame().variantBots.includes(name));
-  const bots = [...able, ...Object.entries({ ...SHARED_BOTS, ...ownBots })];
+  const bots = Object.entries({ ...chosenGame().bots, ...SHARED_BOTS, ...ownBots });
   document.getElementById("bot-choices").replaceChildren(...labels.map((label, index) => {
     const menu = element("select", "", bots.map(option), { name: "bot" });
     const wanted = chosen[index] ?? chosen.at(-1);
@@ -39,7 +38,7 @@ function listPlayers() {
   players.replaceChildren(...Array.from({ length: most - least + 1 }, (_, more) => option([least + more, least + more])));
   players.value = usual;
   document.getElementById("ring-choice").hidden = !chosenGame().hasRing;
-  document.getElementById("variant-choice").hidden = !chosenGame().variantBots;
+  document.getElementById("variant-choice").hidden = !chosenGame().hasVariants;
   listBots();
 }
 
@@ -81,7 +80,7 @@ export function openSetup() {
 
 export function whenDealt(deal) {
   preset.addEventListener("change", listPlayers);
-  for (const menu of [players, role, variant]) menu.addEventListener("change", () => listBots());
+  for (const menu of [players, role]) menu.addEventListener("change", () => listBots());
   variant.addEventListener("focus", listVariants, { once: true });
   pace.addEventListener("change", () => localStorage.setItem("pace", pace.value));
   form.addEventListener("submit", (event) => {

@@ -9,7 +9,7 @@ export const bots = {
   "hat": "hat: hints in code", "random-safe": "random-safe",
 };
 export const hasRing = false;
-export const variantBots = ["companion", "tips", "random-safe"];
+export const hasVariants = true;
 export const unseenTitle = "The deck";
 
 export const cardName = (scene, card) => `${scene.suits[card[0]]} ${card[1]}`;

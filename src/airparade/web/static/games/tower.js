@@ -6,7 +6,7 @@ import { element, table } from "../dom.js";
 export const seats = { tower: [3, 4, 20] };
 export const bots = { trader: "trader: plays like a person", hat: "hat: spells out the hands" };
 export const hasRing = true;
-export const variantBots = null;
+export const hasVariants = false;
 export const whyNoHint = () => "That hint cannot be given now.";
 export const unseenTitle = "The unseen cards";
 
