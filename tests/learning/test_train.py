@@ -104,19 +104,35 @@ def test_the_command_trains_a_bot(tmp_path, cli):
     assert "<svg" in chart.read_text()
     assert "finished weights" in cli(command, file, status=2).err
     cli("simulate --game hanabi --suits 3 --games 5 --bot", f"learned?weights={file}")
-    refused = cli("simulate --game hanabi --bot", f"learned?weights={file}", status=2)
-    assert "suits=3, not 5" in refused.err
+    refused = cli("simulate --game hanabi --players 3 --bot", f"learned?weights={file}", status=2)
+    assert "for 2 players, not 3" in refused.err
 
 
-def test_a_table_without_weights_gets_the_command():
-    with pytest.raises(
-        ap.InvalidOption, match="airparade train --game hanabi --players 2 --suits 3"
-    ):
-        ap.simulate(SMALL, "learned", 1)
+def test_tower_has_no_weights():
     with pytest.raises(ap.InvalidOption, match="does not play tower"):
         ap.simulate(ap.load("tower"), "learned", 1)
-    with pytest.raises(ap.InvalidOption, match="plain games"):
+    with pytest.raises(ap.InvalidOption, match="only Air Parade and Hanabi"):
         ap.train(ap.load("tower"), 1)
+
+
+@pytest.mark.parametrize("players", [2, 3, 6])
+def test_a_run_starts_from_the_weights_of_other_rules(players):
+    start = ap.train(ap.load("hanabi", suits=3, players=3), 300, threads=1)
+    game = ap.load("hanab-live", variant="Orange (3 Suits)", players=players)
+    taken = ap.train(game, 0, start=start)
+    assert (taken.is_for(game), start.is_for(game), taken.games) == (True, False, 300)
+    rows = [it.bot.weights.policy.rows for it in (start, taken)]
+    shared = min(map(len, rows))
+    assert (rows[0][:shared] == rows[1][:shared]).all()
+    assert taken.curve[:-1] == start.curve
+    assert ap.train(game, 64, start=start).games == 364
+
+
+def test_a_run_at_another_table_is_not_written_over(tmp_path):
+    with pytest.raises(KeyboardInterrupt):
+        ap.train(SMALL, 1000, output=tmp_path / "run.npz", progress=stop_at(0.1))
+    with pytest.raises(ap.InvalidOption, match="another table"):
+        ap.train(HANABI, 100, output=tmp_path / "run.npz")
 
 
 def test_bots_pickle_with_their_weights():

@@ -14,7 +14,7 @@ SECONDS_BETWEEN_LINES = 10
 @click.option("--minutes", type=float, help="How long to train.")
 @click.option("--games", type=int, help="Or how many games to train on; a seed then repeats.")
 @click.option("--output", "-o", metavar="FILE", required=True, help="The .npz file to write.")
-@click.option("--start", metavar="FILE", help="Begin with the weights in this file.")
+@click.option("--start", metavar="FILE", help="Begin with the weights in this file, of any table.")
 @click.option("--seed", default=0, help="Of the first weights and of the deals.")
 @click.option("--threads", type=int, help="[default: every core]")
 @click.option("--chart", metavar="FILE", help="Also draw the curve of scores.")

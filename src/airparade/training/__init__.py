@@ -9,8 +9,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from airparade._core import MAX_THREADS, Game, Lineup, Rng, fractions, game_seed
-from airparade.bots.learned._brain import Learned
+from airparade._core import MAX_THREADS, Game, Rng, fractions, game_seed
+from airparade.bots.learned._brain import Learned, resized
 from airparade.bots.learned.weights import UNIT, Rounded, Weights, table_of
 from airparade.core.bot_names import bot
 from airparade.errors import MAX_SEED, InvalidOption, real_number, whole_number
@@ -53,9 +53,10 @@ def train(
 ) -> Trained:
     """Train `learned` for a table, for so many `games` or `minutes`; by default on every core.
 
-    `start` is an earlier outcome or its file. If that run was cut short it goes on, and its games
-    and minutes count; else a new run starts from its weights. `output` is a file that is written
-    every two minutes, on Ctrl-C or SIGTERM, and at the end. The same call then goes on from it.
+    `start` is an earlier outcome or its file. If that run was cut short at this table it goes on,
+    and its games and minutes count; else a new run starts from its weights, whatever rules they
+    are from. `output` is a file that is written every two minutes, on Ctrl-C or SIGTERM, and at the
+    end. The same call then goes on from it.
     Finished weights are written over only if they are the `start`. `progress` is told the share
     that is done and the last point of the curve. With `games`, a seed repeats on the same number
     of threads.
@@ -73,7 +74,7 @@ def train(
         start = Trained.load(start)
     if output is not None:
         check_writable(output)
-        start = _start_for(output, start)
+        start = _start_for(game, output, start)
     run = _Run(game, whole_number("seed", seed, 0, MAX_SEED), threads, start)
     saved_at = time.monotonic()
     saved_games = run.games
@@ -107,11 +108,13 @@ def train(
     return trained
 
 
-def _start_for(output: str | os.PathLike[str], start: Trained | None) -> Trained | None:
+def _start_for(game: Game, output: str | os.PathLike[str], start: Trained | None) -> Trained | None:
     """What a run that writes this file goes on from. It refuses to lose what the file holds."""
     if not os.path.isfile(output) or os.path.getsize(output) == 0:
         return start
     stored = Trained.load(output)
+    if not (stored.finished or stored.is_for(game)):
+        raise InvalidOption(f"{name_of(output)} holds a run at another table; write another file")
     if start is not None and start.continues(stored):
         return start
     if stored.finished:
@@ -129,7 +132,7 @@ class _Run:
 
     def __init__(self, game: Game, seed: int, threads: int, start: Trained | None) -> None:
         if not bot("expert").plays(game):
-            raise InvalidOption("only plain games of Air Parade and Hanabi can be trained")
+            raise InvalidOption("only Air Parade and Hanabi can be trained")
         self.game = game
         self.seed = seed
         self.threads = threads
@@ -140,7 +143,6 @@ class _Run:
         self.earlier_seconds = 0.0
         self._randomise()
         if start is not None:
-            Lineup(game, start.bot)  # refuses another table's
             self._take_over(start)
 
     def _randomise(self) -> None:
@@ -155,14 +157,17 @@ class _Run:
         self.curve = list(start.curve)
         self.trainer.games = self.earlier_games = start.games
         self.earlier_seconds = start.seconds
-        networks = start._weights.policy, start._weights.value
+        taken = resized(start._weights, self.game.players)
+        networks = taken.policy, taken.value
         for network, weights, trained in zip(
             networks, self.trainer.weights, self.was_trained, strict=True
         ):
             stored = np.concatenate([network.head, network.rows * np.float32(network.unit)])
             trained[:] = stored.any(axis=1)
             weights[trained] = stored[trained]
-        if run := start._unfinished:
+        if not start.is_for(self.game):
+            self._score()
+        elif run := start._unfinished:
             self.trainer.weights[:] = run.weights
             self.trainer.moments[:] = run.moments
             self.trainer.steps = run.steps
@@ -185,8 +190,10 @@ class _Run:
         return not self.curve or self.trainer.games >= self.curve[-1].games + GAMES_BETWEEN_POINTS
 
     def add_point(self) -> None:
-        if self.curve and self.curve[-1].games == self.trainer.games:
-            return
+        if not self.curve or self.curve[-1].games != self.trainer.games:
+            self._score()
+
+    def _score(self) -> None:
         fresh = game_seed(self.seed, MAX_SEED - self.trainer.games)
         games = min(GAMES_FOR_A_POINT, 100 + self.trainer.games // 10)
         found = simulate(self.game, Learned(self._rounded()), games, fresh, self.threads)

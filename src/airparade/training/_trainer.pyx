@@ -277,8 +277,8 @@ cdef class Trainer:
         cdef Lesson* lesson = &self.lesson
         cdef size_t thread
         cdef int role
-        if game.rules.kind != PARADE or game.rules.nonstandard:
-            raise ValueError("only plain games of Air Parade and Hanabi can be trained")
+        if game.rules.kind != PARADE:
+            raise ValueError("only Air Parade and Hanabi can be trained")
         self.game = game
         self.owned = []
         lesson.rules = &game.rules

@@ -9,8 +9,9 @@ from typing import IO, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from airparade._core import Game
 from airparade.bots.learned._brain import Learned
-from airparade.bots.learned.weights import Weights
+from airparade.bots.learned.weights import Weights, table_of
 from airparade.errors import DamagedData, require
 from airparade.storage.archive import Source, name_of, read_arrays
 from airparade.storage.atomic import atomic_write, save_figure
@@ -64,6 +65,10 @@ class Trained:
     def finished(self) -> bool:
         """Whether its run went to the end."""
         return self._unfinished is None
+
+    def is_for(self, game: Game) -> bool:
+        """Whether it was last trained with that game's rules and number of players."""
+        return self._weights.table == table_of(game)
 
     def continues(self, other: Trained) -> bool:
         """Whether it is that outcome, or was trained on from it."""
