@@ -21,8 +21,3 @@ def bot(name: str, /, **options: Any) -> Any:
     if proper not in _MAKERS:
         raise InvalidOption(unknown("bot", name, _MAKERS))
     return _MAKERS[proper](**options)
-
-
-def strongest_bot(game: Any) -> str:
-    """The name of the strongest compiled bot, if every seat plays it."""
-    return str(next(name for name in game.spec.strong_bots(game) if bot(name).plays(game)))

@@ -32,6 +32,7 @@ class Defaults(NamedTuple):
 
     usual_bot: str  # that people can play it with
     partner_bot: str  # that plays best beside a person
+    strong_bots: tuple[str, ...]  # compiled ones, of which one is the strongest at any table
     belief_hands: int
     rollouts_at_every_seat: int
     rollouts_at_one_seat: int
@@ -144,10 +145,6 @@ class Spec(ABC):
     def chances_to_play(self, view: View) -> list[float] | None:
         """For each own slot, the chance that it is playable, if the game has such a thing."""
         return None
-
-    def strong_bots(self, game: Game) -> list[str]:
-        """Compiled bots for a whole table, the strongest first. The last one plays any."""
-        return [self.defaults.usual_bot]
 
     def is_site_game(self, game: Game) -> bool:
         """Whether it is played as on hanab.live."""

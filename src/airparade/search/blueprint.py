@@ -23,7 +23,6 @@ from airparade._core import (
     check_turn,
     take_seat,
 )
-from airparade.core.bot_names import strongest_bot
 from airparade.core.seats import Seat
 from airparade.errors import InvalidOption, flag, real_number, whole_number
 from airparade.networks._dense import Network
@@ -32,6 +31,7 @@ from airparade.search.every_seat import EverySeat, suits_every_seat
 from airparade.search.one_seat import OneSeat, Roles
 from airparade.search.searcher import Searcher
 from airparade.search.strategy import MAX_ROLLOUTS, Settings, Strategy
+from airparade.search.strongest import strongest_bot
 from airparade.storage.pickles import stored_as_named
 
 if TYPE_CHECKING:

@@ -17,7 +17,7 @@ from airparade._core import Lineup
 from airparade.belief.reader import Reader
 from airparade.errors import NoHandFits
 from airparade.networks._dense import Network
-from airparade.search.scoring import Evaluator, Worlds
+from airparade.search.scoring import Evaluator, Worlds, for_rollouts
 from airparade.search.strategy import FEWEST_HANDS, Settings, usual_first
 
 if TYPE_CHECKING:
@@ -76,9 +76,7 @@ class EverySeat:
             hands = max(settings.hands or usual, FEWEST_HANDS)
             read = self._reading or blueprint
             self._reader = Reader(read, hands, settings.floor, threads=settings.threads)
-        players: tuple[Any, ...] = blueprint.players
-        quick = {player: player.for_rollouts() for player in set(players)}
-        self._rolling = Lineup(blueprint.game, [quick[player] for player in players])
+        self._rolling = for_rollouts(blueprint)
 
     def choose(self, view: View, rng: Rng) -> int:
         handicaps = {it: gap for it, gap in self._handicaps(view, rng).items() if gap < math.inf}

@@ -15,7 +15,7 @@ import time
 from typing import TYPE_CHECKING, NamedTuple
 
 from airparade.search.estimate import Estimate
-from airparade.search.scoring import Evaluator
+from airparade.search.scoring import Evaluator, for_rollouts
 from airparade.search.strategy import FEWEST_HANDS, Settings, usual_first
 from airparade.search.trusting import TrustingReader
 
@@ -69,7 +69,8 @@ class OneSeat:
         self._blueprint = blueprint
         self._roles = roles
         self._is_seated = is_seated
-        self._evaluator = Evaluator(blueprint, settings.depth, settings.value, settings.threads)
+        rolling = for_rollouts(blueprint)
+        self._evaluator = Evaluator(rolling, settings.depth, settings.value, settings.threads)
         rollouts = blueprint.game.spec.defaults.rollouts_at_one_seat
         hands = blueprint.game.spec.defaults.hands_at_one_seat
         if not blueprint.compiled:

@@ -9,19 +9,28 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from airparade._core import Bot, Lineup
 from airparade.core.answers import check_finite, float_array
 from airparade.errors import AirParadeError
 from airparade.networks._dense import Network
 from airparade.search._search import Race
 
 if TYPE_CHECKING:
-    from airparade._core import Lineup, Rng, States
+    from airparade._core import Rng, States
 
 Scores = NDArray[np.float64]
 Worlds = Callable[[int], "States"]  # gives so many more
 # Squared points. Final scores differ by whole points, and values by about a third of one.
 _DOUBT_OF_SCORES = 1.0
 _DOUBT_OF_VALUES = 0.1
+
+
+def for_rollouts(lineup: Lineup) -> Lineup:
+    """With each compiled bot in its quick form."""
+    quick = {it: it.for_rollouts() for it in lineup.players if isinstance(it, Bot)}
+    if all(form is it for it, form in quick.items()):
+        return lineup
+    return Lineup(lineup.game, [quick[it] if isinstance(it, Bot) else it for it in lineup.players])
 
 
 class Evaluator(NamedTuple):

@@ -92,6 +92,7 @@ class ParadeSpec(Spec):
     defaults = Defaults(
         usual_bot="tips",
         partner_bot="companion",
+        strong_bots=("learned", "hat", "companion"),
         belief_hands=400_000,
         rollouts_at_every_seat=3000,
         rollouts_at_one_seat=15_000,
@@ -139,11 +140,6 @@ class ParadeSpec(Spec):
         return usual | {"letters": usual["letters"][: options["suits"]]}
 
     has_deck = True
-
-    def strong_bots(self, game: Game) -> list[str]:
-        if game.players > 2:
-            return ["hat", "tips"]
-        return ["learned", "hat" if game.options["empty_hints"] else "expert", "tips"]
 
     def format_version(self, game: Game) -> int:
         return 3 if "{" in game.options["variant"] else super().format_version(game)
