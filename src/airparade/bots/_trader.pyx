@@ -52,6 +52,11 @@ cdef struct Weights:
     float seeing_answer
     float freedom
     float same_type
+    # Where rejections are limited
+    float last_rejection       # the price of using it
+    float forced_offer         # more for an offer that must be accepted
+    float forced_seeing        # more for each card of it that its holder has not seen
+    float forced_blind         # in place of blind_answer
 
 
 cdef struct Mind:
@@ -196,6 +201,10 @@ cdef inline bint is_known(const Rules* rules, const Tower* view, int place) noex
             or popcount(types_allowed(rules, view, card)) == 1)
 
 
+cdef inline int rejections_left(const Rules* rules, const Tower* view) noexcept nogil:
+    return rules.max_rejections - view.rejections
+
+
 cdef float worth_of_offer(const Rules* rules, const Weights* weights, const Tower* view,
                           const Gains* gains, int side, int slot) noexcept nogil:
     """They will hand back the best card that they know, or else any that they don't."""
@@ -212,10 +221,17 @@ cdef float worth_of_offer(const Rules* rules, const Weights* weights, const Towe
         else:
             blind += gains.of[side][slot][theirs] + weights.seeing_theirs
             unknown += 1
+    cdef bint is_forced = rejections_left(rules, view) == 0
+    cdef float seeing = weights.seeing_a_card + weights.blind_offer * view.hints[other]
     if unknown:
-        best = max(best, weights.blind_answer * blind / unknown)
-    return best + (weights.seeing_a_card + weights.blind_offer * view.hints[other]) * (
-        not is_known(rules, view, 3 * view.turn.player + slot))
+        best = max(best, (weights.forced_blind if is_forced else weights.blind_answer)
+                   * blind / unknown)
+    if is_forced:
+        best += weights.forced_offer
+        seeing += weights.forced_seeing
+    if is_known(rules, view, 3 * view.turn.player + slot):
+        return best
+    return best + seeing
 
 
 cdef float worth_of_hint(const Rules* rules, const Weights* weights, const Tower* view,
@@ -270,6 +286,8 @@ cdef float worth_of(const Rules* rules, const Weights* weights, const Tower* vie
         return weights.least_to_offer
     if move.kind == PUT_DOWN:      # it gives up what trades may still bring
         return weights.least_to_offer - 1
+    if move.kind == REJECT and rules.limits_rejections:
+        return weights.least_to_accept - weights.last_rejection / rejections_left(rules, view)
     if move.kind == REJECT:
         return weights.least_to_accept
     if move.kind == OFFER:
