@@ -68,7 +68,6 @@ def extension(name: str, source: Path, flags: list[str]) -> Extension:
         include_dirs=[str(PACKAGE / "include"), numpy.get_include()],
         define_macros=[("NPY_NO_DEPRECATED_API", "NPY_1_7_API_VERSION")],
         extra_compile_args=flags,
-        extra_link_args=SANITIZERS,
     )
 
 
@@ -101,8 +100,9 @@ class Build(build_ext):
         self.tree = create_dependency_tree(Context.from_options(options), quiet=True)
         for module in self.extensions:
             module.extra_compile_args += ["-g0"]
-            if SANITIZE:
+            if SANITIZE and not module.name.endswith("._probe"):  # the build itself imports that
                 module.extra_compile_args += [*SANITIZERS, "-O1", "-g1", "-DAP_CHECK_POSITIONS=1"]
+                module.extra_link_args = SANITIZERS
             if QUICK:
                 module.extra_compile_args += ["-O0"]
         if not (ALL_BUILDS or QUICK) and BUILDING["architectures"]() == ["x86_64"]:
