@@ -5,7 +5,7 @@ import math
 import pickle
 
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import example, given, settings, strategies as st
 
 import airparade as ap
 from support import CASES, finished
@@ -81,6 +81,12 @@ def endgame(game, seed, cards):
 
 @settings(max_examples=300)
 @given(small_games | variant_games, st.integers(0, 999), st.integers(0, 4), st.integers(0, 2))
+@example(
+    ap.load("hanabi", hand_size=1, suits=2, ranks=3, hints=1, booms=2, suit_returns_hint=False),
+    0,
+    0,
+    0,
+)
 def test_the_odds_are_those_of_brute_force(game, seed, cards, slack):
     state = endgame(game, seed, min(cards, 6 - game.players))
     if state is not None:

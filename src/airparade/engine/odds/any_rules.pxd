@@ -53,6 +53,8 @@ cdef inline bint find_kinds(Search* search) noexcept nogil:
         code = rules.code[identity]
         search.kinds[code] = kind_of(rules, code)
         any_kind |= search.kinds[code]
+    if rules.hand_size == 1:   # in the last round there may be no card left to hint
+        return False
     return rules.max_hints > 0 and not (any_kind or rules.all_or_nothing or rules.deck_plays)
 
 
