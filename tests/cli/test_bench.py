@@ -39,10 +39,12 @@ def test_a_run_is_compared_with_a_saved_one(cli, tmp_path, encoding):
     assert "SLOWER" in changed and "not measured in both" in added
 
 
-def test_the_stored_run_of_version_1_opens(cli):
-    printed = cli("bench --seconds 0 --json --compare", DATA / "bench-v1.json", ROW).out
-    (row,) = json.loads(printed)["rows"]
-    assert row["compared"]["change"] == pytest.approx(row["rate"] / 494299.9878 - 1)
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_run_opens(cli, version):
+    file = DATA / f"bench-v{version}.json"
+    (row,) = json.loads(cli("bench --seconds 0 --json --compare", file, ROW).out)["rows"]
+    (stored,) = json.loads(file.read_text())["rows"]
+    assert row["compared"]["change"] == pytest.approx(row["rate"] / stored["rate"] - 1)
 
 
 @pytest.mark.parametrize("content", ["", "[]", '{"rows": [{"name": []}]}', "[" * 100_000], ids=len)

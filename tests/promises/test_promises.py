@@ -13,7 +13,7 @@ import airparade as ap
 from support import DATA, ROOT, python
 from support.names import public_names, python_objects
 from support.networks import random_layers
-from support.release3 import samples
+from support.pickled import samples
 from support.samples import second_samples, third_samples
 
 STORED = json.loads((DATA / "bytes-v1.json").read_text())
@@ -119,7 +119,8 @@ def test_every_public_name_has_a_docstring():
 
 
 def test_importing_loads_nothing_heavy():
-    script = "import sys, airparade; airparade.load().new(0); print(*sys.modules)"
+    script = "import sys, numpy; before = set(sys.modules); "
+    script += "import airparade; airparade.load().new(0); print(*set(sys.modules) - before)"
     loaded = {name.partition(".")[0] for name in python("-c", script).split()}
     assert not loaded & {"click", "rich", "numba", "starlette", "distributed", "difflib", "json"}
 
@@ -199,34 +200,42 @@ def test_stored_weights_open_whole():
     assert np.nansum(values) == pytest.approx(-1160.451, abs=0.01)  # it pins the features' rows
 
 
-@pytest.fixture(scope="module")
-def release_3():
+def stored_pickles(name):
     for module in "gymnasium", "cmaes", "numpy.random._pickle":
         pytest.importorskip(module)
     pytest.importorskip("numpy", "2", "Gymnasium's own spaces were pickled by NumPy 2")
-    return pickle.loads(gzip.decompress((DATA / "pickle-release-3.pkl.gz").read_bytes()))
+    return pickle.loads(gzip.decompress((DATA / f"pickle-{name}.pkl.gz").read_bytes()))
 
 
-def test_everything_that_release_3_pickled_opens_whole(release_3):
+@pytest.mark.parametrize("release", ["release-3", "release-4"])
+def test_everything_that_a_release_pickled_opens_whole(release):
+    stored = stored_pickles(release)
     fresh = samples()
     for name in "state", "history", "variant", "seat", "record", "solution":
-        assert release_3[name] == fresh[name], name
+        assert stored[name] == fresh[name], name
     for name in "states", "hands":
-        assert list(release_3[name]) == list(fresh[name])
-    assert (len(release_3["review"]), release_3["trained"].games) == (len(fresh["review"]), 0)
-    assert release_3["lineup"].players[1].parameters["play"] == 3
-    assert release_3["belief"].marginals() == pytest.approx(fresh["belief"].marginals())
-    assert release_3["tower belief"].sample(ap.Rng(0)).view() == fresh["tower belief"].view
+        assert list(stored[name]) == list(fresh[name])
+    assert (len(stored["review"]), stored["trained"].games) == (len(fresh["review"]), 0)
+    assert stored["lineup"].players[1].parameters["play"] == 3
+    assert stored["belief"].marginals() == pytest.approx(fresh["belief"].marginals())
+    assert stored["tower belief"].sample(ap.Rng(0)).view() == fresh["tower belief"].view
     later = ap.simulate(fresh["state"].game, "tips", 5, first_game=5)
-    assert ap.Result.merge([release_3["result"], later]).games == 10
+    assert ap.Result.merge([stored["result"], later]).games == 10
     for _ in range(20):
         moves = fresh["batch"].states().legal_masks().argmax(axis=1)
-        np.testing.assert_equal(release_3["batch"].step(moves), fresh["batch"].step(moves))
+        np.testing.assert_equal(stored["batch"].step(moves), fresh["batch"].step(moves))
         moves = fresh["envs"].action_masks().argmax(axis=1)
-        np.testing.assert_equal(release_3["envs"].step(moves), fresh["envs"].step(moves))
+        np.testing.assert_equal(stored["envs"].step(moves), fresh["envs"].step(moves))
 
 
-def test_a_new_pickle_names_one_function_of_the_package(release_3):
+def test_what_release_4_was_the_first_to_pickle_opens_whole():
+    stored, fresh = stored_pickles("release-4"), samples()
+    assert stored["odds"].chances == pytest.approx(fresh["odds"].chances)
+    assert (stored["int16"].precision, stored["hat"].endgame) == ("int16", False)
+
+
+def test_a_new_pickle_names_one_function_of_the_package():
+    stored = stored_pickles("release-4")
     named = set()
 
     class Noting(pickle.Unpickler):
@@ -234,6 +243,6 @@ def test_a_new_pickle_names_one_function_of_the_package(release_3):
             named.add(f"{module}.{name}")
             return super().find_class(module, name)
 
-    things = [it for name, it in release_3.items() if name not in ("env", "envs", "error")]
+    things = [it for name, it in stored.items() if name not in ("env", "envs", "error")]
     Noting(io.BytesIO(pickle.dumps(things))).load()
     assert {it for it in named if "airparade" in it} == {"airparade.storage.pickles.restore"}

@@ -1,4 +1,4 @@
-"""Everything that pickles, for the sample of release 3. Run this file to print the pickle."""
+"""Everything that pickles, for the stored samples. Run this file to print the pickle."""
 
 import pickle
 import sys
@@ -48,6 +48,9 @@ def samples():
         "result": ap.simulate(game, "tips", 5),
         "trained": ap.train(ap.load("hanabi", suits=1, hand_size=1), 0),
         "tuned": ap.tune(game, lambda place: "tips", {"place": 0.5}, generations=1, games=2),
+        "odds": ap.odds(end.at_turn(end.turn - 4)),
+        "int16": ap.Network([(np.eye(2), np.ones(2))] * 2, precision="int16"),
+        "hat": ap.bot("hat", endgame=False),
         "error": ap.IllegalAction("no"),
     }
 
