@@ -190,6 +190,17 @@ def test_bots_that_share_a_name_do_not_merge(make, cause):
         ap.Result.merge([first, other])
 
 
+def test_the_stored_checkpoint_of_version_2_goes_on(tmp_path):
+    file = tmp_path / "run.json"
+    file.write_bytes((DATA / "run-v2.json").read_bytes())
+    bot = ap.bot("tips", temperature=0.5)
+    resumed = ap.simulate(HANABI, bot, 30, checkpoint=file)
+    assert contents(resumed) == contents(ap.simulate(HANABI, bot, 30))
+    file.write_bytes((DATA / "run-v2.json").read_bytes())
+    with pytest.raises(ap.InvalidOption, match="temperature"):
+        ap.simulate(HANABI, "tips", 30, checkpoint=file)
+
+
 def test_a_stored_checkpoint_opens_and_a_damaged_one_is_refused(tmp_path):
     file = tmp_path / "run.json"
     whole = (DATA / "run-v1.json").read_text()
@@ -270,5 +281,5 @@ def test_luck_averages_to_nothing_for_any_policy(policy):
 
 def test_adjusting_needs_a_value_network():
     assert ap.simulate(HANABI, games=5).adjusted_mean is None
-    with pytest.raises(ap.InvalidOption, match=r"adjust needs.*airparade train"):
-        ap.simulate(ap.load("hanabi", suits=3), adjust=True)
+    with pytest.raises(ap.InvalidOption, match=r"adjust needs.*does not play tower"):
+        ap.simulate(ap.load("tower"), adjust=True)

@@ -9,8 +9,8 @@ from hypothesis import given, settings, strategies as st
 import airparade as ap
 from support import ROOT
 
-apn = pytest.importorskip("airparade.numba")
 numba = pytest.importorskip("numba")
+apn = pytest.importorskip("airparade.numba")
 pytestmark = pytest.mark.slow
 
 FLOOR = 0.05

@@ -13,8 +13,8 @@ import airparade as ap
 from support import BUILD_ENV, ROOT, every_game, finished, halfway, python
 from support.networks import random_layers
 
-apn = pytest.importorskip("airparade.numba")
 numba = pytest.importorskip("numba")
+apn = pytest.importorskip("airparade.numba")
 pytestmark = pytest.mark.slow
 HANABI = ap.load("hanabi")
 

@@ -1,5 +1,6 @@
 import io
 import json
+import sys
 import tracemalloc
 
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import given
 
 import airparade as ap
 from airparade.reviewing.hindsight import best_by_turn, slips_in
-from support import DATA, every_game, finished
+from support import DATA, every_game, finished, python
 from support.twins import mid_games
 
 SITE = json.loads((DATA / "hanab-live.json").read_text())
@@ -206,10 +207,17 @@ def test_a_review_finds_the_move_that_cost_a_point():
     ]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads the peak memory from /proc")
 def test_a_data_set_needs_its_memory_once():
-    records = [ap.Record(ap.load("hanabi").new(0).play_out("tips", ap.Rng(0)))] * 100
-    tracemalloc.start()
-    arrays = ap.dataset(records)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 1.2 * sum(array.nbytes for array in arrays.values())
+    """tracemalloc would count an array that grows in place twice."""
+    script = """
+import re, airparade as ap
+def peak():
+    return 1024 * int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
+records = [ap.Record(ap.load("hanabi").new(0).play_out("tips", ap.Rng(0)))]
+ap.dataset(records)
+before = peak()
+arrays = ap.dataset(records * 1000)
+print((peak() - before) / sum(array.nbytes for array in arrays.values()))
+"""
+    assert 0.8 < float(python("-c", script)) < 1.3

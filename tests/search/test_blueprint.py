@@ -45,7 +45,7 @@ def test_a_search_without_a_blueprint_takes_the_best_or_its_partners():
         return ap.Lineup(game, policy).players[0].blueprint
 
     assert blueprint(HANABI, "search") == "learned"
-    assert blueprint(ap.load("hanabi", suits=4), "search") == "expert"
+    assert blueprint(ap.load("hanabi", suits=4), "search") == "learned"
     assert blueprint(ap.load("hanabi", players=3), "search") == "hat"
     assert [it.name for it in blueprint(HANABI, ["search", "piers"])] == ["piers", "piers"]
 

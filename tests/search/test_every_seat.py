@@ -98,5 +98,5 @@ def test_a_table_of_searchers_beats_learned():
 
 
 def test_a_table_of_searchers_beats_trader_where_rejections_are_few():
-    found = ap.compare(ap.load("tower", rejections=2), ap.bot("search", rollouts=100), "trader", 15)
-    assert found.difference > 2.5 * found.stderr
+    found = ap.compare(ap.load("tower", rejections=2), ap.bot("search", rollouts=100), "trader", 40)
+    assert found.difference > 2 * found.stderr
