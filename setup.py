@@ -124,6 +124,8 @@ class Build(build_ext):
         spec.loader.exec_module(loaded)
         suited = ["baseline", *(name for name in ("v3", "v4") if loaded.suited[name])]
         used = {f"_rules_{suited[-1]}", f"_vectors_{suited[-1]}", "_rules_v3"}
+        if loaded.has_slow_pdep:
+            used = {"_rules_baseline", "_vectors_baseline", f"_vectors_{suited[-1]}"}
         for module in self.extensions[:]:
             name = module.name.rpartition(".")[2]
             if name in BUILDS and name.rpartition("_")[2] not in suited:

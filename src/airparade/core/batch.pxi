@@ -6,7 +6,7 @@ cdef size_t BLOCK = 64
 cdef int SHORTEST_ROW = 16     # bytes that lanes can write
 cdef int FEWEST_FOR_LANES = 8
 cdef const BatchKernels* lanes = <const BatchKernels*>PyCapsule_GetPointer(
-    cpu.vectors.batch_table, "airparade.batch")
+    cpu.batch_table, "airparade.batch")
 
 
 cdef enum BatchWork:   # what comes before the games are observed

@@ -12,13 +12,21 @@ static inline int ap_runs_baseline(void) {
 #endif
 }
 
-/* Whether this processor runs x86-64-v3 code well. AMD's pdep is microcoded before Zen 3. */
-static inline int ap_prefers_v3(void) {
+static inline int ap_runs_v3(void) {
 #if defined(__x86_64__)
     __builtin_cpu_init();
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma") &&
-           !__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h");
+           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
+#else
+    return 0;
+#endif
+}
+
+/* AMD's pdep is microcoded before Zen 3. */
+static inline int ap_has_slow_pdep(void) {
+#if defined(__x86_64__)
+    __builtin_cpu_init();
+    return __builtin_cpu_is("amdfam15h") || __builtin_cpu_is("amdfam17h");
 #else
     return 0;
 #endif
@@ -26,7 +34,7 @@ static inline int ap_prefers_v3(void) {
 
 static inline int ap_runs_v4(void) {
 #if defined(__x86_64__)
-    return ap_prefers_v3() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw");
+    return ap_runs_v3() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw");
 #else
     return 0;
 #endif

@@ -29,7 +29,7 @@ from airparade.storage.pickles import fields_of, packed, reduced, unpacked, vers
 cnp.import_array()
 
 cdef const Layers* arithmetic = <const Layers*>PyCapsule_GetPointer(
-    cpu.vectors.layer_table, "airparade.layers")
+    cpu.layer_table, "airparade.layers")
 cdef u64 GATHER_BYTES = 0x0102040810204080     # moves each byte's lowest bit into the top byte
 
 ctypedef int WorkspaceSize

@@ -33,8 +33,7 @@ import numpy as np
 from airparade.bots.tuned import tuned_weights
 from airparade.engine.kernels import cpu
 
-cdef const Layers* layers = <const Layers*>PyCapsule_GetPointer(
-    cpu.vectors.layer_table, "airparade.layers")
+cdef const Layers* layers = <const Layers*>PyCapsule_GetPointer(cpu.layer_table, "airparade.layers")
 cdef dict EXPERT = tuned_weights("airparade.bots.expert", "weights.json")
 
 cdef double LAMBDA = 0.7           # of the returns

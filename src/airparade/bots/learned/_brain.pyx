@@ -27,8 +27,7 @@ from airparade.engine.kernels import cpu
 from airparade.errors import DamagedData, InvalidOption
 from airparade.storage.pickles import fields_of, reduced, versioned
 
-cdef const Layers* layers = <const Layers*>PyCapsule_GetPointer(
-    cpu.vectors.layer_table, "airparade.layers")
+cdef const Layers* layers = <const Layers*>PyCapsule_GetPointer(cpu.layer_table, "airparade.layers")
 cdef dict EXPERT = tuned_weights("airparade.bots.expert", "weights.json")
 cdef double READING_TEMPERATURE = 0.5
 cdef double NO_CANDIDATE = -30     # the value of such a move, below the best candidate's

@@ -1,1 +1,2 @@
 suited: dict[str, bool]
+has_slow_pdep: bool

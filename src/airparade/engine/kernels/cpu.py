@@ -5,7 +5,7 @@ import importlib.util
 import os
 import platform
 
-from airparade.engine.kernels._probe import suited
+from airparade.engine.kernels._probe import has_slow_pdep, suited
 
 if not suited["baseline"]:
     raise ImportError(
@@ -21,7 +21,9 @@ AVAILABLE = tuple(
     for name in suited
     if suited[name] and importlib.util.find_spec(f"{__package__}._rules_{name}")
 )
-KERNELS = os.environ.get("AIRPARADE_KERNELS") or AVAILABLE[-1]
+_FORCED = os.environ.get("AIRPARADE_KERNELS")
+KERNELS = _FORCED or ("baseline" if has_slow_pdep else AVAILABLE[-1])
+LAYERS = _FORCED or AVAILABLE[-1]  # those of networks, which need no pdep
 if KERNELS not in AVAILABLE:
     from airparade.errors import InvalidOption, unknown  # it needs NumPy, and so the check above
 
@@ -29,4 +31,5 @@ if KERNELS not in AVAILABLE:
 _build = importlib.import_module(f"{__package__}._rules_{KERNELS}")
 LANES = 0 if os.environ.get("AIRPARADE_LANES") == "0" else _build.lanes
 tables = _build.tables if LANES else _build.scalar_tables
-vectors = importlib.import_module(f"{__package__}._vectors_{KERNELS}")
+batch_table = importlib.import_module(f"{__package__}._vectors_{KERNELS}").batch_table
+layer_table = importlib.import_module(f"{__package__}._vectors_{LAYERS}").layer_table
