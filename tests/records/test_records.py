@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import sys
 import tracemalloc
 
@@ -208,6 +209,7 @@ def test_a_review_finds_the_move_that_cost_a_point():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads the peak memory from /proc")
+@pytest.mark.skipif("asan" in os.environ.get("LD_PRELOAD", ""), reason="it keeps what is freed")
 def test_a_data_set_needs_its_memory_once():
     """tracemalloc would count an array that grows in place twice."""
     script = """
