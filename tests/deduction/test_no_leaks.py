@@ -7,7 +7,8 @@ import airparade as ap
 from support.policies import every_kind
 from support.twins import mid_games, seeds
 
-BOTS = [ap.bot(name) for name in ("random", "random-safe", "tips", "hat", "trader", "piers")]
+NAMES = ("random", "random-safe", "tips", "hat", "expert", "learned", "trader", "piers")
+BOTS = [ap.bot(name) for name in NAMES]
 SEARCHES = [ap.bot("search", rollouts=40, hands=10), ap.bot("ismcts", iterations=20)]
 
 
