@@ -10,6 +10,7 @@ from airparade._core cimport View, WeighingBot
 from airparade.engine.abi cimport AP_SAMPLED
 from airparade.engine.bits cimport has, pop_lowest, popcount, u32, u8
 from airparade.engine.chances cimport heaviest
+from airparade.engine.facts cimport rejections_left
 from airparade.engine.rng cimport Random, rng_new
 from airparade.engine.rules cimport (
     ACCEPT, MAX_ACTIONS, MAX_CARDS, MAX_TYPES, NO_CARD, OFFER, PASS, PUT_DOWN, REJECT, TOWER,
@@ -199,10 +200,6 @@ cdef inline bint is_known(const Rules* rules, const Tower* view, int place) noex
     cdef int card = view.card_at[place]
     return (has(seen_by(rules, view, place // 3), card)
             or popcount(types_allowed(rules, view, card)) == 1)
-
-
-cdef inline int rejections_left(const Rules* rules, const Tower* view) noexcept nogil:
-    return rules.max_rejections - view.rejections
 
 
 cdef float worth_of_offer(const Rules* rules, const Weights* weights, const Tower* view,

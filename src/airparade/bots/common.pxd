@@ -2,10 +2,11 @@
 # The words that the Air Parade bots share. All sets of cards are card sets.
 
 from airparade.native cimport (
-    DISCARD, DISCARD_AT_MAX_HINTS, KEEP_SCORE_ON_BOOM, MAX_PARADE_SEATS, MAX_SLOTS, CardSet, Move,
-    Parade, Rules, action_kind, all_if, booms, cards_like, count_identities, deck_size, discard,
-    hints_left, in_play, inverted_cards, last_copy_cards, max_hints, needed_cards, play,
-    playable_cards, popcount, switches, turns_left,
+    ALL_OR_NOTHING, DISCARD, DISCARD_AT_MAX_HINTS, KEEP_SCORE_ON_BOOM, MAX_PARADE_SEATS, MAX_SLOTS,
+    CardSet, Move, Parade, Rules, action_kind, all_if, booms, cards_like, cards_touched,
+    count_identities, deck_size, discard, hint_rank, hint_suit, hints_left, in_play, inverted_cards,
+    last_copy_cards, max_hints, needed_cards, play, playable_cards, popcount, rank_hints,
+    suit_hints, switches, turns_left,
 )
 
 
@@ -62,6 +63,16 @@ cdef inline float odds(CardSet cards, CardSet wanted) noexcept nogil:
     return popcount(cards & wanted) * ONE_OVER[popcount(cards)]
 
 
+cdef inline CardSet untouchable_cards(const Rules* rules) noexcept nogil:
+    cdef CardSet touched = 0
+    cdef int value
+    for value in range(suit_hints(rules)):
+        touched |= cards_touched(rules, hint_suit(rules, 1, value))
+    for value in range(rank_hints(rules)):
+        touched |= cards_touched(rules, hint_rank(rules, 1, value))
+    return ~touched
+
+
 cdef inline bint seems_inverted(const Rules* rules, CardSet cards) noexcept nogil:
     return 2 * popcount(cards & inverted_cards(rules)) > popcount(cards)
 
@@ -72,6 +83,10 @@ cdef inline int play_as_believed(const Rules* rules, int slot, CardSet cards) no
 
 cdef inline int discard_as_believed(const Rules* rules, int slot, CardSet cards) noexcept nogil:
     return play(rules, slot) if seems_inverted(rules, cards) else discard(rules, slot)
+
+
+cdef inline int clamp(int value, int least, int most) noexcept nogil:
+    return min(max(value, least), most)
 
 
 cdef inline void drop_note(Notes* notes, int seat, int slot) noexcept nogil:
@@ -94,7 +109,7 @@ cdef inline int pace(const Rules* rules, const Parade* pos, CardSet needed) noex
 
 
 cdef inline bint is_last_round(const Rules* rules, const Parade* pos) noexcept nogil:
-    return pos.drawn == rules.last_round_from
+    return deck_size(rules, pos) == 0 and not switches(rules) & ALL_OR_NOTHING
 
 
 cdef inline bint throws_away(const Rules* rules, int action, int code) noexcept nogil:

@@ -3,13 +3,13 @@
 
 from airparade.bots.common cimport (
     Board, Notes, cycle_note, discard_as_believed, drop_note, narrowed, play_as_believed,
-    read_board, surely_in, was_thrown_away,
+    read_board, surely_in, untouchable_cards, was_thrown_away,
 )
 from airparade.engine.parade.variants cimport cycled_slot
 from airparade.native cimport (
     CYCLED, DISCARD, DISCARD_AT_MAX_HINTS, HINT_RANK, MAX_PARADE_SEATS, MAX_SLOTS, NOBODY, PLAY,
     UNUSUAL, CardSet, Move, Parade, Rules, SlotSet, action_kind, action_slot, action_value, all_if,
-    cards_after, cards_held, cards_like, cards_of_rank, cards_touched, hint_rank, hint_suit,
+    cards_after, cards_held, cards_like, cards_of_rank, cards_touched,
     hints_left, inverted_cards, lowest_code, lowest_index, possible_cards, possible_cards_before,
     rank_hints, seat_after, suit_hints, switches, view_before,
 )
@@ -115,17 +115,6 @@ cdef inline int as_believed(const Rules* rules, const HandBelief* own, int actio
     return action
 
 
-cdef inline CardSet untouchable_among(const Rules* rules, CardSet cards) noexcept nogil:
-    cdef int value
-    if not switches(rules) & UNUSUAL:
-        return 0
-    for value in range(suit_hints(rules)):
-        cards &= ~cards_touched(rules, hint_suit(rules, 1, value))
-    for value in range(rank_hints(rules)):
-        cards &= ~cards_touched(rules, hint_rank(rules, 1, value))
-    return cards
-
-
 cdef inline bint is_stall(const Rules* rules, int tokens) noexcept nogil:
     """Whether a hint is forced, in a variant where often none of the legal ones would be true."""
     if tokens < rules.max_hints or switches(rules) & DISCARD_AT_MAX_HINTS:
@@ -133,7 +122,7 @@ cdef inline bint is_stall(const Rules* rules, int tokens) noexcept nogil:
     if not switches(rules) & UNUSUAL:
         return False
     cdef bint has_one_kind = rules.alternating or not suit_hints(rules) or not rank_hints(rules)
-    return has_one_kind or untouchable_among(rules, rules.all_cards) != 0
+    return has_one_kind or (rules.all_cards & untouchable_cards(rules)) != 0
 
 
 cdef inline Context context_of(const Board* board, const HandBelief* hand,
@@ -144,7 +133,9 @@ cdef inline Context context_of(const Board* board, const HandBelief* hand,
     context.useless = slots_in(hand, ~board.needed)
     context.chop = chop_of(hand)
     context.worth_saving = board.last_copies | (board.needed & cards_of_rank(board.rules, 2))
-    context.untouchable = untouchable_among(board.rules, board.next)
+    context.untouchable = 0
+    if switches(board.rules) & UNUSUAL:
+        context.untouchable = board.next & untouchable_cards(board.rules)
     context.is_stall = is_stall(board.rules, tokens)
     return context
 

@@ -5,6 +5,7 @@
 # splits the numbers that are left between "yes" and "no", as arithmetic coding does. Any choice
 # of questions is read correctly; the weights were tuned in self-play on seeds below 1,000.
 
+from airparade.bots.common cimport clamp
 from airparade.bots.hat.knowledge cimport Common, chance, is_mixed, is_single, knows_one_of
 from airparade.engine.bits cimport lowest_bit, popcount
 from airparade.engine.rules cimport MAX_SLOTS
@@ -19,10 +20,6 @@ cdef struct Question:
 
 cdef struct Numbers:
     int low, count
-
-
-cdef inline int clamp(int value, int low, int high) noexcept nogil:
-    return max(low, min(value, high))
 
 
 cdef inline Question find_one_of(const Common* common, const IdentitySet* could, int slots,

@@ -1,7 +1,7 @@
 # cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
 # The moves that the network chooses among, each with `expert`'s opinion as its prior logit.
 
-from airparade.bots.common cimport OUT_OF_THE_QUESTION, Choice, odds, surely_in
+from airparade.bots.common cimport OUT_OF_THE_QUESTION, Choice, clamp, odds, surely_in
 from airparade.bots.expert.conventions cimport as_believed, may_raise_alarm
 from airparade.bots.expert.hints cimport Heard, Target, aim_at, hint_worth
 from airparade.bots.expert.scene cimport Scene, expected_loss
@@ -14,7 +14,7 @@ from airparade.bots.learned.layout cimport (
     MoveRows, add, add_if, layout,
 )
 from airparade.bots.learned.terms cimport (
-    FINE_ODDS, KEPT, WORTHS, HandTerms, clamp, known_rank, odds_term, read_terms, worth_term,
+    FINE_ODDS, KEPT, WORTHS, HandTerms, known_rank, odds_term, read_terms, worth_term,
 )
 from airparade.engine.layer_table cimport Sparse
 from airparade.native cimport (

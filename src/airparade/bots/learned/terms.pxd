@@ -1,7 +1,7 @@
 # cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
 # The terms that the features are products of. Each is a small number, below its count here.
 
-from airparade.bots.common cimport Board, odds, surely_in
+from airparade.bots.common cimport Board, clamp, odds, surely_in
 from airparade.bots.expert.conventions cimport HandBelief, coming_cards
 from airparade.bots.expert.scene cimport Scene
 from airparade.engine.bits cimport bit
@@ -68,10 +68,6 @@ cdef struct HandTerms:
     int width[MAX_SLOTS]
     int status
     int chop           # its slot; the number of slots if every card is kept
-
-
-cdef inline int clamp(int value, int least, int most) noexcept nogil:
-    return min(max(value, least), most)
 
 
 cdef inline int deck_term(int cards) noexcept nogil:

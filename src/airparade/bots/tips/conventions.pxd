@@ -1,11 +1,11 @@
 # cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
 # How `tips` reads a hint, and what it then believes of a card. All sets are card sets.
 
-from airparade.bots.common cimport narrowed
+from airparade.bots.common cimport narrowed, untouchable_cards
 from airparade.native cimport (
     HINT_RANK, HINT_SUIT, MAX_SLOTS, UNUSUAL, CardSet, Parade, Rules, SlotSet, action_value, all_if,
-    cards_held, cards_touched, hint_rank, hint_suit, lowest_index, playable_cards, popcount,
-    rank_hints, slots_named, suit_hints, switches,
+    cards_held, cards_touched, lowest_index, playable_cards, popcount, rank_hints,
+    slots_named, suit_hints, switches,
 )
 
 
@@ -19,16 +19,6 @@ cdef inline int focus_of(SlotSet told_before, SlotSet touched) noexcept nogil:
     touched &= ~(told_before & all_if(several))
     several = (touched & (touched - 1)) != 0
     return lowest_index(touched & ~all_if(several) | 1 << NO_FOCUS)
-
-
-cdef inline CardSet untouchable_cards(const Rules* rules) noexcept nogil:
-    cdef CardSet touched = 0
-    cdef int value
-    for value in range(suit_hints(rules)):
-        touched |= cards_touched(rules, hint_suit(rules, 1, value))
-    for value in range(rank_hints(rules)):
-        touched |= cards_touched(rules, hint_rank(rules, 1, value))
-    return ~touched
 
 
 cdef inline int focus_in_variant(const Rules* rules, const Parade* view, int seat, int hint,

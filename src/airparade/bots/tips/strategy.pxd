@@ -3,7 +3,7 @@
 
 from airparade.bots.common cimport (
     OUT_OF_THE_QUESTION, Choice, Notes, boom_is_free, cycle_note, discard_as_believed, drop_note,
-    may_discard, odds, pace, play_as_believed, read_board, surely_in,
+    is_last_round, may_discard, odds, pace, play_as_believed, read_board, surely_in,
 )
 from airparade.bots.tips.conventions cimport NO_FOCUS, focus_for
 from airparade.bots.tips.hints cimport best_hint
@@ -14,9 +14,9 @@ from airparade.bots.tips.scene cimport (
 )
 from airparade.bots.tips.weights cimport Weights
 from airparade.native cimport (
-    ALL_OR_NOTHING, CYCLED, NOBODY, CardSet, CompiledPolicy, Move, Parade, Random, Rules,
-    action_kind, action_slot, booms, cards_held, deck_size, hints_left, legal_mask, lowest_code,
-    lowest_index, playable_cards, player, rank_of, slots_named_before, switches,
+    CYCLED, NOBODY, CardSet, CompiledPolicy, Move, Parade, Random, Rules, action_kind, action_slot,
+    booms, cards_held, deck_size, hints_left, legal_mask, lowest_code, lowest_index, playable_cards,
+    player, rank_of, slots_named_before,
 )
 
 
@@ -100,7 +100,7 @@ cdef inline Choice choose_move(const Rules* rules, const Parade* view, const Not
 
     look_around(view, &scene)
     cdef bint stuck = not (may_discard(rules, view) and own.slots)
-    cdef bint last_turn = deck_size(rules, view) == 0 and not switches(rules) & ALL_OR_NOTHING
+    cdef bint last_turn = is_last_round(rules, view)
     cdef Choice discarding = safest_discard(&scene, &own)
     cdef Choice hint = Choice(-1, INFORMS, OUT_OF_THE_QUESTION)
     cdef float price = 0
