@@ -6,26 +6,29 @@ The idea is that of control variates in poker (Zinkevich and others, 2006; Burch
 from libc.string cimport memset
 
 from airparade._core cimport Lineup, PositionBase, moves_up_to, position_of, read_seed
+from airparade.engine.abi cimport ap_position
 from airparade.engine.bits cimport u64, u8
 from airparade.engine.parade.position cimport Parade, deck_size, put_on_top, settle_deck
 from airparade.engine.rng cimport Random, rng_new, rng_next
-from airparade.engine.rules cimport MAX_IDENTITIES, Move, Rules
+from airparade.engine.rules cimport MAX_IDENTITIES, PARADE, Move, Rules
 from airparade.engine.team cimport Team
 
 cdef int OTHER_DEALS = 64      # that a deal is held against
 
 
-cdef double luck_of_deal(const Team* team, const char* memory, const Parade* pos,
-                         u64 seed) noexcept nogil:
-    cdef const Rules* rules = team.rules
+cdef double value_of_deal(const Team* team, const char* memory, u64 seed) noexcept nogil:
+    cdef ap_position pos
+    team.rules.call.new_game(team.rules, &pos, seed)
+    return team.rules.call.estimate(team, memory, &pos)
+
+
+cdef double luck_of_deal(const Team* team, const char* memory, u64 seed) noexcept nogil:
     cdef Random rng = rng_new(~seed)
-    cdef Parade other
     cdef double total = 0
     cdef int _deal
     for _deal in range(OTHER_DEALS):
-        rules.call.new_game(rules, &other, rng_next(&rng))
-        total += rules.call.estimate(team, memory, &other)
-    return rules.call.estimate(team, memory, pos) - total / OTHER_DEALS
+        total += value_of_deal(team, memory, rng_next(&rng))
+    return value_of_deal(team, memory, seed) - total / OTHER_DEALS
 
 
 cdef double luck_of_draw(const Team* team, const char* memory_after, const Parade* before,
@@ -59,9 +62,11 @@ cdef double luck_of_game(const Team* team, char* memory, u64 seed, const Move* m
     cdef Parade pos, before
     cdef Move made
     cdef int turn
+    cdef double luck = luck_of_deal(team, memory, seed)
+    if rules.kind != PARADE:       # Tower draws no cards
+        return luck
     rules.call.new_game(rules, &pos, seed)
     settle_deck(rules, &pos)
-    cdef double luck = luck_of_deal(team, memory, &pos, seed)
     for turn in range(turns):
         before = pos
         if rules.call.advance(team, memory, &pos, moves[turn].action, &made) < 0:
