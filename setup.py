@@ -30,7 +30,7 @@ KERNELS = PACKAGE / "engine/kernels"
 BUILDING = runpy.run_path(str(KERNELS / "building.py"))
 SHARED = "airparade._cython"  # Cython's own code for memoryviews, which the modules share
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if SANITIZE else []
-HOT = {"_tips", "_hat", "_expert", "_partners", "_brain", "_trainer", "_dense", "_floats"}
+HOT = {"_tips", "_hat", "_expert", "_partners", "_brain", "_self_play", "_dense", "_floats"}
 # Unrolled whole, the observation of a usual game has only constant shifts.
 UNROLLED = ["--param=max-completely-peeled-insns=4000", "--param=max-peel-branches=400"]
 # They let loops with a square root or a comparison run in vectors, and change no result.

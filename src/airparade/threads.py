@@ -31,3 +31,9 @@ def map_on_threads(
             stop.request()
             raise
     return [future.result() for future in futures]
+
+
+def uninterrupted(function: Callable[..., _Result], /, *arguments: object) -> _Result:
+    """Ctrl-C and other signals take effect only once it has returned."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(function, *arguments).result()

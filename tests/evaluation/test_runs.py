@@ -279,7 +279,8 @@ def test_luck_averages_to_nothing_for_any_policy(policy):
         assert result.adjusted_stderr < 0.8 * result.stderr
 
 
-def test_adjusting_needs_a_value_network():
+def test_tower_has_the_luck_of_its_deal():
     assert ap.simulate(HANABI, games=5).adjusted_mean is None
-    with pytest.raises(ap.InvalidOption, match=r"adjust needs.*does not play tower"):
-        ap.simulate(ap.load("tower"), adjust=True)
+    result = ap.simulate(ap.load("tower"), "learned", 600, adjust=True)
+    assert abs(result.luck.mean()) < 3 * result.luck.std() / np.sqrt(result.games)
+    assert result.adjusted_stderr < 0.9 * result.stderr

@@ -21,6 +21,7 @@ SHIPPED = {  # with a floor for 1,000 games
     ap.load("hanabi", players=4): 24.1,
     ap.load("hanabi", players=5): 22.6,
     ap.load("air-parade"): 23.4,
+    ap.load("tower"): 12,
 }
 
 
@@ -89,7 +90,7 @@ def test_after_ctrl_c_it_goes_on_to_the_same_weights(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         ap.train(SMALL, 1000, threads=1, output=file, progress=interrupt)
     stopped = ap.Trained.load(file)
-    assert (stopped.finished, stopped.games) == (False, 416)
+    assert (stopped.finished, stopped.games) == (False, 440)
     resumed = ap.train(SMALL, 1000, threads=1, start=file)
     assert same_weights(resumed, ap.train(SMALL, 1000, threads=1))
     longer = ap.train(SMALL, 200, start=resumed)
@@ -106,13 +107,6 @@ def test_the_command_trains_a_bot(tmp_path, cli):
     cli("simulate --game hanabi --suits 3 --games 5 --bot", f"learned?weights={file}")
     refused = cli("simulate --game hanabi --players 3 --bot", f"learned?weights={file}", status=2)
     assert "for 2 players, not 3" in refused.err
-
-
-def test_tower_has_no_weights():
-    with pytest.raises(ap.InvalidOption, match="does not play tower"):
-        ap.simulate(ap.load("tower"), "learned", 1)
-    with pytest.raises(ap.InvalidOption, match="only Air Parade and Hanabi"):
-        ap.train(ap.load("tower"), 1)
 
 
 @pytest.mark.parametrize("players", [2, 3, 6])
@@ -149,7 +143,11 @@ def test_bots_pickle_with_their_weights():
         {"value_head": np.full((34, 64), np.nan, np.float32)},
         {"table": '{"players": 99}'},
         {"table": "[1]"},
-        {"version": 2},
+        {"policy_hidden": 16},
+        {"policy_outputs": 2},
+        {"inputs": "tower facts"},
+        {"inputs": "any"},
+        {"version": 3},
         {"format": "airparade network"},
     ],
 )

@@ -246,3 +246,34 @@ def test_a_new_pickle_names_one_function_of_the_package():
     things = [it for name, it in stored.items() if name not in ("env", "envs", "error")]
     Noting(io.BytesIO(pickle.dumps(things))).load()
     assert {it for it in named if "airparade" in it} == {"airparade.storage.pickles.restore"}
+
+
+def test_an_unfinished_run_of_version_1_goes_on(tmp_path):
+    """A real one takes megabytes, so this puts its optimiser's arrays beside the stored weights."""
+    game = ap.load("hanabi", suits=1, hand_size=2)
+    stored = dict(np.load(DATA / "learned-v1.npz"))
+    weights = np.float32(
+        [
+            np.concatenate([stored[f"{name}_head"], stored[f"{name}_rows"] / 512])
+            for name in ("policy", "value")
+        ]
+    )
+    moments = np.float32([0 * weights, 0.01 + 0 * weights])
+    run = {"weights": weights, "moments": moments, "steps": 20, "games": 640, "seconds": 1.0}
+    np.savez(tmp_path / "run.npz", **stored, **{f"run_{name}": it for name, it in run.items()})
+    trained = ap.train(game, 1000, threads=1, output=tmp_path / "run.npz")
+    change = trained.bot.weights.value.rows - stored["value_rows"]
+    assert trained.games == 1000
+    assert 0 < abs(change).max() < 20
+
+
+@pytest.mark.parametrize(
+    ("name", "game", "total"),
+    [("tower", ap.load("tower", players=3), 2.470), ("parade", ap.load("hanabi", suits=2), 20.124)],
+)
+def test_weights_from_nothing_of_version_2(name, game, total):
+    """The sum of their logits pins the rows of their inputs."""
+    bot = ap.bot("learned", weights=DATA / f"learned-v2-{name}.npz")
+    end = game.new(0).play_out("trader" if name == "tower" else "tips", ap.Rng(0))
+    values = [bot.values(end.at_turn(turn).view()) for turn in range(end.turn)]
+    assert np.nansum(values) == pytest.approx(total, abs=0.01)

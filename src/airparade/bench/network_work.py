@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 import airparade as ap
 from airparade.bench import work
 from airparade.bench.timing import Row, Step
-from airparade.training import GAMES_IN_A_STEP
-from airparade.training._trainer import Trainer
+from airparade.bots.learned.weights import TOWER_FACTS, shipped
+from airparade.training import Trained
+from airparade.training.recipes import RECIPES, Span
+from airparade.training.run import Run
 
 SMALL = (658, 128, 20)
 LARGE = (658, 512, 512, 20)
@@ -61,14 +65,16 @@ def single_views(in_core: bool) -> Step:
 
 
 def training_games(threads: int) -> Step:
-    """With rates of zero, so that every round does the same work."""
-    trainer = Trainer(ap.load("hanabi"), threads)
-    trainer.weights[:] = np.random.default_rng(0).normal(scale=0.04, size=trainer.weights.shape)
-    games = GAMES_IN_A_STEP
+    """From the shipped weights and with a rate of zero, so that every round does the same work."""
+    recipe = RECIPES[TOWER_FACTS]._replace(rate=Span(0, 0))
+    start = Trained(shipped("tower-4"), [], 0, 0)
+    run = Run(ap.load("tower"), TOWER_FACTS, recipe, 0, threads, start)
 
     def step() -> int:
-        trainer.step(0, games, 0, 0, 0.02)
-        return games
+        before = run.games
+        with threadpool_limits(1, "blas"):
+            run.step(math.inf, 0.5)
+        return run.games - before
 
     return step
 

@@ -15,6 +15,11 @@ SECONDS_BETWEEN_LINES = 10
 @click.option("--games", type=int, help="Or how many games to train on; a seed then repeats.")
 @click.option("--output", "-o", metavar="FILE", required=True, help="The .npz file to write.")
 @click.option("--start", metavar="FILE", help="Begin with the weights in this file, of any table.")
+@click.option(
+    "--conventions",
+    type=click.Choice(["expert", "none"], case_sensitive=False),
+    help="Read hints as `expert` does, or learn from nothing. [default: expert; none for Tower]",
+)
 @click.option("--seed", default=0, help="Of the first weights and of the deals.")
 @click.option("--threads", type=int, help="[default: every core]")
 @click.option("--chart", metavar="FILE", help="Also draw the curve of scores.")
@@ -25,6 +30,7 @@ def train(
     games: int | None,
     output: str,
     start: str | None,
+    conventions: str | None,
     seed: int,
     threads: int | None,
     chart: str | None,
@@ -40,7 +46,15 @@ def train(
             click.echo(f"{done:4.0%}  {_told(point)}", err=True)
 
     trained = ap.train(
-        game, games, seed, threads, minutes=minutes, start=start, output=output, progress=show
+        game,
+        games,
+        seed,
+        threads,
+        minutes=minutes,
+        conventions=conventions,
+        start=start,
+        output=output,
+        progress=show,
     )
     click.echo(f"{_told(trained.curve[-1])}; play it as 'learned?weights={output}'")
     if chart:

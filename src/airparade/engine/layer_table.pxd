@@ -2,9 +2,8 @@
 # The layers of networks, as a function table. layers.pxd is compiled into one for each
 # instruction set.
 
-from libc.stdint cimport int16_t, int32_t, uint16_t
+from libc.stdint cimport int16_t, int32_t
 
-from airparade.engine.bits cimport u8
 from airparade.engine.rules cimport MAX_ACTIONS
 from airparade.engine.sets cimport ActionMask
 
@@ -15,7 +14,6 @@ cdef enum:
     PANEL = 64         # columns of a layer's weights that lie together
     EMBEDDING = 64     # the width of a sparse network's rows
     HIDDEN = 32        # and of its second layer
-    HEAD_ROWS = 34     # the size of a Head, in rows
     MAX_FEATURES = 3072
     MAX_INPUTS = 8192
 
@@ -38,7 +36,7 @@ cdef struct Dense:
 cdef struct Sparse:
     int count, shared
     int ends[MAX_ACTIONS]
-    uint16_t rows[MAX_FEATURES]
+    int32_t rows[MAX_FEATURES]
 
 
 # What follows a sparse network's sum of rows: ReLU, a layer, ReLU, and one number.
@@ -49,23 +47,6 @@ cdef struct Head:
     float last_bias[EMBEDDING]     # only the first counts; the rest fill its row
 
 
-cdef struct Activations:
-    float embedded[MAX_ACTIONS][EMBEDDING]
-    float hidden[MAX_ACTIONS][HIDDEN]
-
-
-# One thread's sum of gradients for a sparse network: its Head, and then its table.
-cdef struct Gradient:
-    float* values
-    u8* touched        # by row of the table
-    float transposed[HIDDEN][EMBEDDING]    # the Head's weights
-
-
-cdef struct Adam:
-    float rate         # with the corrections for the moments' start at zero
-    float first_decay, second_decay, epsilon
-
-
 cdef struct Layers:
     void (*add_rows)(const float*, int, const int32_t*, int, const float*, Activation,
                      float*) noexcept nogil
@@ -74,9 +55,5 @@ cdef struct Layers:
     void (*widen)(const int16_t*, const float*, int, Activation, float*) noexcept nogil
     void (*dense)(const Dense*, const float*, int, float*) noexcept nogil
     void (*softmax_weights)(const float*, int, ActionMask, double*) noexcept nogil
-    void (*forward)(const Head*, const float*, const Sparse*, Activations*, float*) noexcept nogil
     void (*forward_rounded)(const Head*, const int16_t*, float, const Sparse*,
                             float*) noexcept nogil
-    void (*backward)(const Head*, const Sparse*, const Activations*, const float*,
-                     Gradient*) noexcept nogil
-    void (*ascend)(const Adam*, float*, float*, float*, const float*) noexcept nogil

@@ -140,6 +140,9 @@ cdef inline void add_short_rows(const int16_t* table, int width, const int32_t* 
     while at + ROW_VECTORS * 2 * FLOATS <= width:
         add_some_shorts(table + at, width, rows, count, start + at, ROW_VECTORS, out + at)
         at += ROW_VECTORS * 2 * FLOATS
+    while at + PANEL <= width:
+        add_some_shorts(table + at, width, rows, count, start + at, PANEL // (2 * FLOATS), out + at)
+        at += PANEL
     while at < width:
         add_some_shorts(table + at, width, rows, count, start + at, SHORT_PADDING // (2 * FLOATS),
                         out + at)

@@ -132,10 +132,7 @@ def _judge_for(lineup: Lineup) -> Lineup:
         judge = getattr(player, "blueprint", player)
         if isinstance(judge, Learned):
             return Lineup(lineup.game, judge)
-    try:
-        return Lineup(lineup.game, "learned")
-    except InvalidOption as error:
-        raise InvalidOption(f"adjust needs the value network of 'learned', but {error}") from None
+    return Lineup(lineup.game, "learned")
 
 
 class _Playing:

@@ -33,6 +33,16 @@ def write_arrays(file: IO[bytes], kind: str, version: int, arrays: Mapping[str, 
     np.savez_compressed(file, format=kind, version=version, **arrays)
 
 
+def with_prefix(prefix: str, arrays: Mapping[str, Any]) -> dict[str, Any]:
+    return {f"{prefix}_{name}": array for name, array in arrays.items()}
+
+
+def without_prefix(prefix: str, arrays: Arrays) -> Arrays:
+    """Those that have it."""
+    start = f"{prefix}_"
+    return {name.removeprefix(start): it for name, it in arrays.items() if name.startswith(start)}
+
+
 def checksum(arrays: Iterable[Any]) -> str:
     digest = hashlib.sha256()
     for array in arrays:

@@ -1,4 +1,4 @@
-"""`train`: improving `learned` by self-play."""
+"""`train`: teaching `learned` by self-play."""
 
 from __future__ import annotations
 
@@ -7,37 +7,28 @@ import os
 import time
 from collections.abc import Callable
 
-import numpy as np
+from threadpoolctl import threadpool_limits
 
-from airparade._core import MAX_THREADS, Game, Rng, fractions, game_seed
-from airparade.bots.learned._brain import Learned, resized
-from airparade.bots.learned.weights import UNIT, Rounded, Weights, table_of
-from airparade.core.bot_names import bot
-from airparade.errors import MAX_SEED, InvalidOption, real_number, whole_number
-from airparade.evaluation import simulate
+from airparade._core import MAX_THREADS, Game
+from airparade.bots.learned.weights import CONVENTIONS, PARADE_FACTS, TOWER_FACTS
+from airparade.errors import MAX_SEED, InvalidOption, real_number, unknown, whole_number
 from airparade.stopping import raise_if_stopped
 from airparade.storage.archive import name_of
 from airparade.storage.atomic import check_writable
 from airparade.termination import unwinding_on_termination
-from airparade.training._trainer import Trainer
-from airparade.training.trained import Point, Trained, Unfinished
+from airparade.threads import uninterrupted
+from airparade.training.recipes import RECIPES
+from airparade.training.run import Run
+from airparade.training.trained import Point, Trained
 
 __all__ = ["Point", "Trained", "train"]
 
-GAMES_IN_A_STEP = 32  # with more, the value network learns too slowly to be a good baseline
-POLICY_RATE = 3e-4
-VALUE_RATE = 5e-4
-LAST_RATE = 0.05  # of the first
-FIRST_BONUS = 0.025  # for entropy; with less, learning stalls
-LAST_BONUS = 0.006
-ROW_DEVIATION = 0.04
-HIDDEN_DEVIATION = 0.17
-GAMES_BETWEEN_POINTS = 32_768
-GAMES_FOR_A_POINT = 1000
 SECONDS_BETWEEN_SAVES = 120
 MAX_GAMES = 10**12
-_HEAD_ROWS = 34
-_HIDDEN_ROWS = 32  # of those; then come its bias and the last layer, which start at zero
+GAMES_OF_A_LONG_RUN = 1_000_000
+MINUTES_OF_A_LONG_RUN = 10  # of one core
+MOST_THREADS = 32  # more would find too few games in a step
+_INPUTS = {"parade": {"expert": CONVENTIONS, "none": PARADE_FACTS}, "tower": {"none": TOWER_FACTS}}
 
 
 def train(
@@ -47,12 +38,15 @@ def train(
     threads: int | None = None,
     *,
     minutes: float | None = None,
+    conventions: str | None = None,
     start: Trained | str | os.PathLike[str] | None = None,
     output: str | os.PathLike[str] | None = None,
     progress: Callable[[float, Point], object] | None = None,
 ) -> Trained:
     """Train `learned` for a table, for so many `games` or `minutes`; by default on every core.
 
+    With `conventions="expert"` it reads hints as that bot does, and with "none" it learns from
+    nothing. The default is that of the `start`, or else "expert", or for Tower "none".
     `start` is an earlier outcome or its file. If that run was cut short at this table it goes on,
     and its games and minutes count; else a new run starts from its weights, whatever rules they
     are from. `output` is a file that is written every two minutes, on Ctrl-C or SIGTERM, and at the
@@ -69,13 +63,18 @@ def train(
     most_seconds = math.inf if minutes is None else 60 * real_number("minutes", minutes, 0, 1e6)
     if threads is None:
         threads = os.cpu_count() or 1
-    threads = min(whole_number("threads", threads, 1, MAX_THREADS), GAMES_IN_A_STEP)
+    threads = min(whole_number("threads", threads, 1, MAX_THREADS), MOST_THREADS)
     if not (start is None or isinstance(start, Trained)):
         start = Trained.load(start)
     if output is not None:
         check_writable(output)
         start = _start_for(game, output, start)
-    run = _Run(game, whole_number("seed", seed, 0, MAX_SEED), threads, start)
+    inputs = _inputs_for(game, conventions, start)
+    seed = whole_number("seed", seed, 0, MAX_SEED)
+    recipe = RECIPES[inputs]
+    if (games or 0) >= GAMES_OF_A_LONG_RUN or (minutes or 0) * threads >= MINUTES_OF_A_LONG_RUN:
+        recipe = recipe._replace(sizes=recipe.sizes_for_long)
+    run = Run(game, inputs, recipe, seed, threads, start)
     saved_at = time.monotonic()
     saved_games = run.games
 
@@ -86,7 +85,8 @@ def train(
         saved_at = time.monotonic()
         saved_games = run.games
 
-    with unwinding_on_termination():
+    # NumPy's own threads would only take the cores from ours.
+    with unwinding_on_termination(), threadpool_limits(1, "blas"):
         try:
             while run.games < most_games and run.seconds < most_seconds:
                 done = max(run.games / most_games, run.seconds / most_seconds)
@@ -94,7 +94,7 @@ def train(
                     run.add_point()
                 if progress is not None:
                     progress(done, run.curve[-1])
-                run.step(int(min(GAMES_IN_A_STEP, most_games - run.games)), done)
+                uninterrupted(run.step, most_games - run.games, done)
                 raise_if_stopped()
                 if time.monotonic() > saved_at + SECONDS_BETWEEN_SAVES:
                     save_unfinished()
@@ -106,6 +106,24 @@ def train(
             save_unfinished()
             raise
     return trained
+
+
+def _inputs_for(game: Game, conventions: str | None, start: Trained | None) -> str:
+    possible = _INPUTS[game.spec.family]
+    if conventions is not None and conventions not in list(possible):
+        raise InvalidOption(unknown(f"conventions for {game.spec.name}", conventions, possible))
+    if start is None:
+        return possible[conventions or next(iter(possible))]
+    if start._weights.inputs not in possible.values():
+        raise InvalidOption(
+            f"the weights to go on from are for the other game, not for {game.name}"
+        )
+    if conventions not in (None, start.conventions):
+        raise InvalidOption(
+            f"the weights to go on from have the conventions {start.conventions!r}, "
+            f"not {conventions!r}"
+        )
+    return start._weights.inputs
 
 
 def _start_for(game: Game, output: str | os.PathLike[str], start: Trained | None) -> Trained | None:
@@ -125,95 +143,3 @@ def _start_for(game: Game, output: str | os.PathLike[str], start: Trained | None
     if start is not None and not stored.continues(start):
         raise InvalidOption(f"{name_of(output)} holds a run from another start; write another file")
     return stored
-
-
-class _Run:
-    """One schedule of falling rates. Its `games` and `seconds` leave earlier runs out."""
-
-    def __init__(self, game: Game, seed: int, threads: int, start: Trained | None) -> None:
-        if not bot("expert").plays(game):
-            raise InvalidOption("only Air Parade and Hanabi can be trained")
-        self.game = game
-        self.seed = seed
-        self.threads = threads
-        self.trainer = Trainer(game, threads)
-        self.curve: list[Point] = []
-        self.seconds = 0.0
-        self.earlier_games = 0
-        self.earlier_seconds = 0.0
-        self._randomise()
-        if start is not None:
-            self._take_over(start)
-
-    def _randomise(self) -> None:
-        weights = self.trainer.weights
-        uniform = fractions(Rng(self.seed), weights.size).reshape(weights.shape)
-        noise = (2 * uniform - 1) * math.sqrt(3)  # its deviation is 1
-        weights[:, :_HIDDEN_ROWS] = HIDDEN_DEVIATION * noise[:, :_HIDDEN_ROWS]
-        weights[:, _HEAD_ROWS:] = ROW_DEVIATION * noise[:, _HEAD_ROWS:]
-        self.was_trained = np.zeros(weights.shape[:2], np.bool_)
-
-    def _take_over(self, start: Trained) -> None:
-        self.curve = list(start.curve)
-        self.trainer.games = self.earlier_games = start.games
-        self.earlier_seconds = start.seconds
-        taken = resized(start._weights, self.game.players)
-        networks = taken.policy, taken.value
-        for network, weights, trained in zip(
-            networks, self.trainer.weights, self.was_trained, strict=True
-        ):
-            stored = np.concatenate([network.head, network.rows * np.float32(network.unit)])
-            trained[:] = stored.any(axis=1)
-            weights[trained] = stored[trained]
-        if not start.is_for(self.game):
-            self._score()
-        elif run := start._unfinished:
-            self.trainer.weights[:] = run.weights
-            self.trainer.moments[:] = run.moments
-            self.trainer.steps = run.steps
-            self.seconds = run.seconds
-            self.earlier_games -= run.games
-            self.earlier_seconds -= run.seconds
-
-    @property
-    def games(self) -> int:
-        return self.trainer.games - self.earlier_games
-
-    def step(self, games: int, done: float) -> None:
-        started = time.perf_counter()
-        rate = 1 - (1 - LAST_RATE) * done
-        bonus = FIRST_BONUS + (LAST_BONUS - FIRST_BONUS) * done
-        self.trainer.step(self.seed, games, rate * POLICY_RATE, rate * VALUE_RATE, bonus)
-        self.seconds += time.perf_counter() - started
-
-    def needs_a_point(self) -> bool:
-        return not self.curve or self.trainer.games >= self.curve[-1].games + GAMES_BETWEEN_POINTS
-
-    def add_point(self) -> None:
-        if not self.curve or self.curve[-1].games != self.trainer.games:
-            self._score()
-
-    def _score(self) -> None:
-        fresh = game_seed(self.seed, MAX_SEED - self.trainer.games)
-        games = min(GAMES_FOR_A_POINT, 100 + self.trainer.games // 10)
-        found = simulate(self.game, Learned(self._rounded()), games, fresh, self.threads)
-        seconds = self.earlier_seconds + self.seconds
-        self.curve.append(Point(self.trainer.games, seconds, found.mean, found.stderr))
-
-    def _rounded(self) -> Weights:
-        """A row that no game has touched is left as zeros, which take no room in a file."""
-        weights = self.trainer.weights
-        trained = self.was_trained | self.trainer.moments[1].any(axis=2)
-        rows = np.rint(weights[:, _HEAD_ROWS:] / UNIT).clip(-(2**15), 2**15 - 1).astype(np.int16)
-        rows[~trained[:, _HEAD_ROWS:]] = 0
-        policy, value = map(Rounded, weights[:, :_HEAD_ROWS].copy(), rows)
-        return Weights(table_of(self.game), policy, value)
-
-    def outcome(self, finished: bool) -> Trained:
-        trainer = self.trainer
-        unfinished = None
-        if not finished:
-            arrays = trainer.weights.copy(), trainer.moments.copy()
-            unfinished = Unfinished(*arrays, trainer.steps, self.games, self.seconds)
-        seconds = self.earlier_seconds + self.seconds
-        return Trained(self._rounded(), self.curve, trainer.games, seconds, unfinished)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+from collections.abc import Sequence
 from typing import IO, Any, NamedTuple
 
 import numpy as np
@@ -11,9 +12,16 @@ from numpy.typing import NDArray
 
 from airparade._core import Game
 from airparade.bots.learned._brain import Learned
-from airparade.bots.learned.weights import Weights, table_of
+from airparade.bots.learned.weights import CONVENTIONS, NETWORKS, Floats, Weights, table_of
 from airparade.errors import DamagedData, require
-from airparade.storage.archive import Source, name_of, read_arrays
+from airparade.storage.archive import (
+    Arrays,
+    Source,
+    name_of,
+    read_arrays,
+    with_prefix,
+    without_prefix,
+)
 from airparade.storage.atomic import atomic_write, save_figure
 from airparade.storage.pickles import reduced, reduced_tuple
 
@@ -33,11 +41,18 @@ class Point(NamedTuple):
 class Unfinished(NamedTuple):
     """All that a run needs in order to go on as if it had not stopped."""
 
-    weights: NDArray[np.float32]
-    moments: NDArray[np.float32]
+    weights: Sequence[Floats]  # by network
+    moments: Sequence[Sequence[Floats]]  # the first and the second, by network
     steps: int
     games: int  # of this run, like the seconds
     seconds: float
+    bases: Arrays | None = None
+
+    def arrays(self) -> dict[str, Any]:
+        found = {"steps": self.steps, "games": self.games, "seconds": self.seconds}
+        for name, *parts in zip(NETWORKS, self.weights, *self.moments, strict=True):
+            found |= with_prefix(name, {"state": np.stack(parts)})
+        return found | with_prefix("bases", self.bases or {})
 
 
 class Trained:
@@ -66,6 +81,11 @@ class Trained:
         """Whether its run went to the end."""
         return self._unfinished is None
 
+    @property
+    def conventions(self) -> str:
+        """Those that it was given: "expert" or "none"."""
+        return "expert" if self._weights.inputs == CONVENTIONS else "none"
+
     def is_for(self, game: Game) -> bool:
         """Whether it was last trained with that game's rules and number of players."""
         return self._weights.table == table_of(game)
@@ -85,7 +105,7 @@ class Trained:
         more: dict[str, Any] = {"games": self.games, "seconds": self.seconds}
         more["curve"] = np.array(self.curve, np.float64).reshape(-1, len(Point._fields))
         if self._unfinished is not None:
-            more |= {f"run_{name}": it for name, it in self._unfinished._asdict().items()}
+            more |= with_prefix("run", self._unfinished.arrays())
         self._weights.write(file, **more)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -106,7 +126,7 @@ class Trained:
             curve = [Point(int(games), *rest) for games, *rest in arrays["curve"].tolist()]
             games = _count(arrays["games"])
             seconds = float(arrays["seconds"])
-            unfinished = _unfinished(arrays, weights) if "run_weights" in arrays else None
+            unfinished = _unfinished(arrays) if "run_steps" in arrays else None
         except (KeyError, ValueError, TypeError, OverflowError) as error:
             raise DamagedData(f"{name_of(path)} is damaged: {error}") from None
         return cls(weights, curve, games, seconds, unfinished)
@@ -133,14 +153,15 @@ def _count(stored: NDArray[Any]) -> int:
     return int(stored)
 
 
-def _unfinished(arrays: dict[str, NDArray[Any]], rounded: Weights) -> Unfinished:
-    weights = arrays["run_weights"].astype(np.float32, casting="equiv")
-    moments = arrays["run_moments"].astype(np.float32, casting="equiv")
-    shape = np.concatenate([rounded.policy.head, rounded.policy.rows]).shape
-    if weights.shape != (2, *shape) or moments.shape != (2, *weights.shape):
-        raise ValueError("its optimiser has the wrong shape")
-    if not (np.isfinite(weights).all() and np.isfinite(moments).all() and moments[1].min() >= 0):
+def _unfinished(stored: Arrays) -> Unfinished:
+    arrays = without_prefix("run", stored)
+    if not all(np.isfinite(array).all() for array in arrays.values()):
         raise ValueError("its optimiser has NaN or inf")
-    steps = _count(arrays["run_steps"])
-    games = _count(arrays["run_games"])
-    return Unfinished(weights, moments, steps, games, float(arrays["run_seconds"]))
+    weights: Sequence[Floats]
+    if stored["version"] == 1:  # its two networks have one shape, and so share arrays
+        weights = list(arrays["weights"])
+        moments = list(arrays["moments"])
+    else:
+        weights, *moments = zip(*(arrays[f"{name}_state"] for name in NETWORKS), strict=True)
+    counts = _count(arrays["steps"]), _count(arrays["games"]), float(arrays["seconds"])
+    return Unfinished(weights, moments, *counts, without_prefix("bases", arrays))

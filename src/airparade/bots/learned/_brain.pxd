@@ -1,20 +1,15 @@
-from libc.stdint cimport int16_t
-
 from airparade._core cimport WeighingBot
-from airparade.bots.expert.weights cimport Weights
+from airparade.bots.learned.network cimport Network
+from airparade.bots.learned.question cimport Encoding
 from airparade.engine.layer_table cimport Head
 from airparade.engine.team cimport Insight
 
 
-cdef struct RoundedNetwork:
-    const Head* head
-    const int16_t* table
-    float unit
-
-
 cdef struct Brain:
-    Weights expert
-    RoundedNetwork policy, value
+    Encoding encoding
+    Network policy, value
+    const Head* policy_head    # these two only with `expert`'s conventions
+    const Head* value_head
 
 
 cdef class Learned(WeighingBot):
@@ -22,7 +17,9 @@ cdef class Learned(WeighingBot):
     cdef Insight insight
     cdef Learned graded    # itself at the temperature by which a search reads it
     cdef readonly object weights
-    cdef tuple arrays      # what `brain` points into
-    cdef int players       # that the weights are for; 0 without any
+    cdef list arrays       # what `brain` points into
+    cdef int players       # that the weights are for; 0 for any number
 
     cdef int load(self, object weights) except -1
+    cdef Network network_of(self, object rounded) except *
+    cdef void* keep(self, object array, object dtype) except NULL

@@ -5,6 +5,7 @@ from typing_extensions import disjoint_base
 from airparade._core import Game, WeighingBot
 from airparade.bots.learned.weights import Weights
 
+def sizes_of(inputs: str, players: int) -> tuple[int, int, int]: ...
 def resized(weights: Weights, players: int) -> Weights: ...
 
 @disjoint_base

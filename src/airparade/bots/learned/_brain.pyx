@@ -1,18 +1,28 @@
 """`learned`: the bot, over weights that weights.py has read."""
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
+from libc.stdint cimport int16_t
 from libc.string cimport memcpy
 
-from airparade._core cimport Bot, Game, View, aligned_copy, checked_int, data_of
+cimport airparade.bots.learned.parade_facts as parade_facts
+cimport airparade.bots.learned.tower_facts as tower_facts
+from airparade._core cimport EITHER_GAME, Bot, Game, View, aligned_copy, checked_int, data_of
 from airparade.bots.common cimport Board, read_board
 from airparade.bots.expert.conventions cimport HandBelief, read_hand
-from airparade.bots.learned.candidates cimport Candidates, find_candidates
+from airparade.bots.expert.weights cimport Weights
+from airparade.bots.learned.candidates cimport find_candidates
 from airparade.bots.learned.features cimport Memory, Reading, add_view, observe, read_view
 from airparade.bots.learned.layout cimport rows_for
-from airparade.bots.learned.truth cimport add_truth
-from airparade.engine.layer_table cimport EMBEDDING, HEAD_ROWS, Layers, Sparse
+from airparade.bots.learned.network cimport WIDEST, Activations, answer, sum_logits
+from airparade.bots.learned.question cimport (
+    TO_JUDGE, TO_LEARN, TO_MOVE, Purpose, Question, copy_rows,
+)
+from airparade.bots.learned.truth cimport add_deck_order, add_truth
+from airparade.engine.layer_table cimport (
+    EMBEDDING, HIDDEN, LINEAR, PADDING, RELU, SHORT_PADDING, Dense, Layers,
+)
 from airparade.engine.parade.view cimport view as make_view
-from airparade.engine.rules cimport PARADE
+from airparade.engine.rules cimport PARADE, TOWER
 from airparade.native cimport (
     MAX_ACTIONS, MAX_PARADE_SEATS, CardSet, CompiledPolicy, Parade, Random, Rules, best_score,
 )
@@ -25,26 +35,51 @@ from airparade.bots.learned import weights as files
 from airparade.bots.tuned import tuned_weights
 from airparade.engine.kernels import cpu
 from airparade.errors import DamagedData, InvalidOption
+from airparade.networks.weights import Layer, in_panels, padded
 from airparade.storage.pickles import fields_of, reduced, versioned
 
 cdef const Layers* layers = <const Layers*>PyCapsule_GetPointer(cpu.layer_table, "airparade.layers")
-cdef dict EXPERT = tuned_weights("airparade.bots.expert", "weights.json")
+cdef Weights EXPERT = tuned_weights("airparade.bots.expert", "weights.json")
 cdef double READING_TEMPERATURE = 0.5
 cdef double NO_CANDIDATE = -30     # the value of such a move, below the best candidate's
 
 
-cdef inline void find_logits(const Rules* rules, const Parade* view, const Memory* memory,
-                             const Brain* brain, Candidates* found, float* logits) noexcept nogil:
+cdef void read_by_conventions(const Rules* rules, const void* table, const void* memory,
+                              Purpose purpose, Question* question) noexcept nogil:
+    cdef const Parade* pos = <const Parade*>table
+    cdef const Parade* view = pos
+    cdef Parade seen
     cdef Reading reading
-    cdef Sparse inputs
+    if purpose != TO_MOVE:
+        make_view(rules, pos, pos.turn.player, &seen)
+        view = &seen
+    read_view(rules, view, <const Memory*>memory, &EXPERT, &reading)
+    add_view(&reading, &question.for_policy)
+    if purpose != TO_JUDGE:
+        find_candidates(&reading, &question.choices, &question.for_policy)
+    if purpose == TO_MOVE:
+        return
+    copy_rows(&question.for_policy, question.for_policy.shared, &question.for_value)
+    question.for_value.shared = question.for_policy.shared
+    add_truth(&reading, pos, &question.for_value)
+    question.anchor = best_score(rules, pos)
+    if purpose == TO_LEARN:
+        add_deck_order(&reading, pos, &question.for_value)
+
+
+cdef inline void find_logits(const Rules* rules, const void* view, const void* memory,
+                             const Brain* brain, Question* question, float* logits) noexcept nogil:
+    cdef Activations found
     cdef int at
-    read_view(rules, view, memory, &brain.expert, &reading)
-    add_view(&reading, &inputs)
-    find_candidates(&reading, found, &inputs)
-    layers.forward_rounded(
-        brain.policy.head, brain.policy.table, brain.policy.unit, &inputs, logits)
-    for at in range(found.count):
-        logits[at] += found.priors[at]
+    brain.encoding.read(rules, view, memory, TO_MOVE, question)
+    if brain.policy_head == NULL:
+        answer(layers, &brain.policy, &question.for_policy, &found)
+        sum_logits(&question.choices, &found, logits)
+        return
+    layers.forward_rounded(brain.policy_head, brain.policy.table, brain.policy.units[0],
+                           &question.for_policy, logits)
+    for at in range(question.choices.count):
+        logits[at] += question.choices.priors[at]
 
 
 cdef inline int highest_of(const float* logits, int count) noexcept nogil:
@@ -59,42 +94,38 @@ cdef inline int highest_of(const float* logits, int count) noexcept nogil:
 
 cdef int decide(const Rules* rules, const void* view, void* memory, Random* rng,
                 const void* brain) noexcept nogil:
-    cdef Candidates found
+    cdef Question question
     cdef float logits[MAX_ACTIONS]
-    find_logits(rules, <const Parade*>view, <const Memory*>memory, <const Brain*>brain, &found,
-                logits)
-    return found.actions[highest_of(logits, found.count)]
+    find_logits(rules, view, memory, <const Brain*>brain, &question, logits)
+    return question.choices.actions[highest_of(logits, question.choices.count)]
 
 
 cdef void value_moves(const Rules* rules, const void* view, const void* memory, const void* brain,
                       double* values) noexcept nogil:
-    cdef Candidates found
+    cdef Question question
     cdef float logits[MAX_ACTIONS]
     cdef int at
-    find_logits(rules, <const Parade*>view, <const Memory*>memory, <const Brain*>brain, &found,
-                logits)
-    cdef double lowest = logits[highest_of(logits, found.count)] + NO_CANDIDATE
+    find_logits(rules, view, memory, <const Brain*>brain, &question, logits)
+    cdef double lowest = logits[highest_of(logits, question.choices.count)] + NO_CANDIDATE
     for at in range(rules.num_actions):
         values[at] = lowest
-    for at in range(found.count):
-        values[found.actions[at]] = logits[at]
+    for at in range(question.choices.count):
+        values[question.choices.actions[at]] = logits[at]
 
 
 cdef double expected_score(const Rules* rules, const void* position, const void* memory,
                            const void* parameters) noexcept nogil:
     """Of a game in progress, by the value network that is blind to the deck's order."""
     cdef const Brain* brain = <const Brain*>parameters
-    cdef const Parade* pos = <const Parade*>position
-    cdef Parade seen
-    cdef Reading reading
-    cdef Sparse inputs
-    cdef float offset = 0
-    make_view(rules, pos, pos.turn.player, &seen)
-    read_view(rules, &seen, <const Memory*>memory, &brain.expert, &reading)
-    add_view(&reading, &inputs)
-    add_truth(&reading, pos, &inputs)
-    layers.forward_rounded(brain.value.head, brain.value.table, brain.value.unit, &inputs, &offset)
-    return best_score(rules, pos) + offset
+    cdef Question question
+    cdef Activations found
+    brain.encoding.read(rules, position, memory, TO_JUDGE, &question)
+    if brain.value_head == NULL:
+        answer(layers, &brain.value, &question.for_value, &found)
+    else:
+        layers.forward_rounded(brain.value_head, brain.value.table, brain.value.units[0],
+                               &question.for_value, found.outputs)
+    return question.anchor + found.outputs[0]
 
 
 cdef void suspect(const Rules* rules, const void* seen, const void* memory,
@@ -107,20 +138,40 @@ cdef void suspect(const Rules* rules, const void* seen, const void* memory,
     memcpy(out, hand.could, hand.slots * sizeof(CardSet))
 
 
-cdef RoundedNetwork rounded_network(head, table, float unit) noexcept:
-    return RoundedNetwork(<const Head*>data_of(head), <const int16_t*>data_of(table), unit)
+def sizes_of(str inputs, int players):
+    """The rows of the policy's table and of the value's, and the policy's outputs."""
+    if inputs == files.TOWER_FACTS:
+        return (sizeof(tower_facts.PolicyRows), sizeof(tower_facts.ValueRows),
+                sizeof(tower_facts.TowerOutputs))
+    if inputs == files.PARADE_FACTS:
+        rows = parade_facts.rows_for(players)
+        return rows, rows, parade_facts.outputs_for(players)
+    return rows_for(players), rows_for(players), 1
 
 
 def resized(weights, int players):
     """For another number of players. Each further partner is read as the last one was."""
-    cdef int rows = rows_for(players)
-    cdef int of_a_partner = rows - rows_for(players - 1)
-    networks = {}
-    for name in files.NETWORKS:
-        network = getattr(weights, name)
-        further = np.tile(network.rows[-of_a_partner:], (players, 1))
-        networks[name] = network._replace(rows=np.concatenate([network.rows, further])[:rows])
-    return weights._replace(table=weights.table | {"players": players}, **networks)
+    rows, value_rows, outputs = sizes_of(weights.inputs, players)
+    fewer_rows, _, fewer_outputs = sizes_of(weights.inputs, players - 1)
+    policy = weights.policy.extended(rows, rows - fewer_rows, outputs, outputs - fewer_outputs)
+    value = weights.value.extended(value_rows, rows - fewer_rows, 1, 0)
+    return weights._replace(table=weights.table | {"players": players}, policy=policy, value=value)
+
+
+cdef int check_shapes(object weights) except -1:
+    players = weights.table["players"]
+    if weights.inputs != files.TOWER_FACTS:
+        checked_int("players", players, 2, MAX_PARADE_SEATS)
+    rows, value_rows, outputs = sizes_of(weights.inputs, min(max(players, 2), MAX_PARADE_SEATS))
+    for network, wanted in (weights.policy, (rows, outputs)), (weights.value, (value_rows, 1)):
+        if weights.inputs == files.CONVENTIONS:
+            fits = network.width == EMBEDDING and network.hidden == HIDDEN
+        else:
+            fits = (network.width in range(SHORT_PADDING, WIDEST + 1, SHORT_PADDING)
+                    and network.hidden in range(PADDING, WIDEST + 1, PADDING))
+        if not fits or (len(network.rows), network.outputs) != wanted:
+            raise DamagedData(f"these weights have the wrong shape for {players} players")
+    return 0
 
 
 @functools.cache
@@ -129,63 +180,98 @@ def _shipped(name, players, temperature):
 
 
 cdef class Learned(WeighingBot):
-    """`learned`: it reads hints as `expert` does, and chooses its moves by a small network.
+    """`learned`: a small network chooses its moves.
 
     `weights` is a file that `train` has written. Without it, the bot takes the shipped weights
     nearest to the table that it is seated at. Its `values` are the network's logits.
     """
 
     def __cinit__(self):
-        self.brain.expert = EXPERT
-        self.define("learned", PARADE,
-                    CompiledPolicy(decide, observe, NULL, &self.brain, sizeof(Memory), True))
+        self.define("learned", EITHER_GAME,
+                    CompiledPolicy(decide, NULL, NULL, &self.brain, 0, True))
         self.tempered.value_moves = value_moves
         self.tempered.goes_by_values = True
-        self.insight = Insight(suspect, expected_score, NULL, &self.brain, 0)
-        self.player.insight = &self.insight
 
     def __init__(self, weights=None, temperature=0):
-        self.set_temperature(temperature)
         if weights is not None:
             self.load(weights if type(weights) is files.Weights else files.Weights.load(weights))
+        self.set_temperature(temperature)
 
     cdef int load(self, object weights) except -1:
+        cdef Brain* brain = &self.brain
+        cdef int game_kind = PARADE
         if self.weights is not None:
             raise TypeError("this bot has its weights already")
-        cdef int players = checked_int("players", weights.table["players"], 2, MAX_PARADE_SEATS)
-        arrays = []
-        for network in weights.policy, weights.value:
-            if (network.head.shape != (HEAD_ROWS, EMBEDDING)
-                    or network.rows.shape != (rows_for(players), EMBEDDING)):
-                raise DamagedData(f"these weights have the wrong shape for {players} players")
-            arrays += [aligned_copy(network.head, np.float32), aligned_copy(network.rows, np.int16)]
-        self.arrays = tuple(arrays)
-        self.brain.policy = rounded_network(arrays[0], arrays[1], weights.policy.unit)
-        self.brain.value = rounded_network(arrays[2], arrays[3], weights.value.unit)
-        self.players = players
+        check_shapes(weights)
+        self.arrays = []
+        brain.policy = self.network_of(weights.policy)
+        brain.value = self.network_of(weights.value)
+        self.insight = Insight(NULL, expected_score, NULL, brain, 0)
+        if weights.inputs == files.CONVENTIONS:
+            brain.encoding = Encoding(read_by_conventions, observe, sizeof(Memory))
+            brain.policy_head = <const Head*>self.keep(weights.policy.head, np.float32)
+            brain.value_head = <const Head*>self.keep(weights.value.head, np.float32)
+            self.insight.suspect = suspect
+        elif weights.inputs == files.PARADE_FACTS:
+            brain.encoding = Encoding(
+                parade_facts.read, parade_facts.observe, sizeof(parade_facts.Touches))
+        else:
+            brain.encoding = Encoding(tower_facts.read, NULL, 0)
+            game_kind = TOWER
+        self.define("learned", game_kind, CompiledPolicy(
+            decide, brain.encoding.observe, NULL, brain, brain.encoding.memory_size, True))
+        self.player.insight = &self.insight
+        self.players = weights.table["players"] if game_kind == PARADE else 0
         self.weights = weights
         return 0
 
+    cdef Network network_of(self, object rounded) except *:
+        cdef Network network
+        cdef Dense* layer = &network.hidden
+        network.table = <const int16_t*>self.keep(rounded.rows, np.int16)
+        network.zeros = <const int16_t*>self.keep(np.zeros(rounded.width), np.int16)
+        network.units = <const float*>self.keep(np.full(rounded.width, rounded.unit), np.float32)
+        network.rows = len(rounded.rows)
+        for matrix in rounded.layers():
+            matrix, bias = padded(Layer(matrix[:-1], matrix[-1]), len(matrix) - 1, PADDING)
+            layer.weights = <const float*>self.keep(in_panels(matrix), np.float32)
+            layer.bias = <const float*>self.keep(bias, np.float32)
+            layer.inputs, layer.outputs = matrix.shape
+            layer = &network.last
+        network.hidden.activation = RELU
+        network.last.activation = LINEAR
+        return network
+
+    cdef void* keep(self, object array, object dtype) except NULL:
+        self.arrays.append(aligned_copy(array, dtype))
+        return data_of(self.arrays[-1])
+
     cdef bint knows(self, Game game) except -1:
-        return Bot.knows(self, game) and self.players == game.rules.players
+        if self.weights is None:
+            return False
+        return Bot.knows(self, game) and self.players in (0, game.rules.players)
 
     cdef int check_game(self, Game game) except -1:
-        if Bot.knows(self, game) and self.players != game.rules.players:
-            raise InvalidOption(
-                f"these weights are for {self.players} players, not {game.players}; to train "
-                "them on for this table, give their file to `airparade train` as its --start")
-        return Bot.check_game(self, game)
+        if self.knows(game):
+            return 0
+        if self.weights is None:
+            raise InvalidOption("'learned' has no weights until it is seated at a table")
+        if self.game_kind != game.rules.kind:
+            raise InvalidOption(f"these weights are for the other game, not for {game.name}")
+        raise InvalidOption(
+            f"these weights are for {self.players} players, not {game.players}; to train "
+            "them on for this table, give their file to `airparade train` as its --start")
 
     def plays(self, Game game not None):
         """Whether it has weights for that game."""
-        return Bot.knows(self, game) if self.weights is None else self.knows(game)
+        return self.weights is None or self.knows(game)
 
     def at_seat(self, seat):
         """With the shipped weights for that table, if it was given none."""
         return self._for_game(seat.game)
 
     def _for_game(self, game):
-        if self.weights is None and self.plays(game):
+        if self.weights is None:
             return _shipped(files.nearest_shipped(game), game.players, self.temperature)
         return self
 

@@ -8,15 +8,16 @@ from airparade.bots.expert.scene cimport Scene, expected_loss
 from airparade.bots.expert.strategy cimport (
     UNSURE, best_discard, best_play, discard_worth, pick, play_worth, thinks_of_hints, token_price,
 )
-from airparade.bots.learned.features cimport Reading, SeenHand, end_input
+from airparade.bots.learned.features cimport Reading, SeenHand
 from airparade.bots.learned.layout cimport (
-    A_BET, A_DISCARD, A_RANK_HINT, A_SUIT_HINT, A_SURE_PLAY, CardRows, Cursor, HintRows, MoveKind,
-    MoveRows, add, add_if, layout,
+    A_BET, A_DISCARD, A_RANK_HINT, A_SUIT_HINT, A_SURE_PLAY, CardRows, HintRows, MoveKind, MoveRows,
+    layout,
 )
+from airparade.bots.learned.question cimport Choices, Cursor, add, add_if, end_input
 from airparade.bots.learned.terms cimport (
     FINE_ODDS, KEPT, WORTHS, HandTerms, known_rank, odds_term, read_terms, worth_term,
 )
-from airparade.engine.layer_table cimport Sparse
+from airparade.engine.layer_table cimport PADDING, Sparse
 from airparade.native cimport (
     DISCARD, HINT_RANK, MAX_ACTIONS, PLAY, ActionMask, CardSet, Rules, action_kind, action_slot,
     action_towards, booms, cards_like, deck_size, discard, inverted_cards, play, pop_lowest,
@@ -34,12 +35,6 @@ cdef extern from *:
 
 cdef enum Endgame:
     LAST_CARDS = 4     # in the deck, from which on any bet is a candidate, at half the cost
-
-
-cdef struct Candidates:
-    int count
-    int actions[MAX_ACTIONS]
-    float priors[MAX_ACTIONS]
 
 
 # Every legal move, as `expert` sees it.
@@ -158,7 +153,7 @@ cdef inline void add_hint(const Reading* reading, int hint, const Heard* heard,
 
 
 cdef inline void list_candidates(const Reading* reading, const Opinions* opinions,
-                                 Candidates* found) noexcept nogil:
+                                 Choices* found) noexcept nogil:
     cdef ActionMask legal = reading.scene.legal
     cdef float best = max(opinions.worths[opinions.choice], -MISS)
     cdef float prior
@@ -175,7 +170,7 @@ cdef inline void list_candidates(const Reading* reading, const Opinions* opinion
 
 
 cdef inline void add_candidates(const Reading* reading, const Opinions* opinions,
-                                const Candidates* found, Sparse* inputs) noexcept nogil:
+                                Choices* found, Sparse* inputs) noexcept nogil:
     """An input for each, after `add_view`."""
     cdef const Scene* scene = &reading.scene
     cdef const Rules* rules = scene.board.rules
@@ -196,9 +191,11 @@ cdef inline void add_candidates(const Reading* reading, const Opinions* opinions
             add_hint(reading, action, &opinions.heard[action], &features)
         add_any_move(reading, kind, action == opinions.choice, opinions.worths[action], &features)
         end_input(inputs, &features)
+        found.own_outputs[at] = at * PADDING
+        found.shared_outputs[at] = at * PADDING + 1    # padding, which is always 0
 
 
-cdef inline void find_candidates(const Reading* reading, Candidates* found,
+cdef inline void find_candidates(const Reading* reading, Choices* found,
                                  Sparse* inputs) noexcept nogil:
     """The candidates, and their inputs after those that `add_view` has started."""
     cdef const Scene* scene = &reading.scene

@@ -8,8 +8,9 @@ from airparade.bots.expert.scene cimport Scene, look_around
 from airparade.bots.expert.weights cimport Weights
 from airparade.bots.learned.layout cimport (
     DISCARDED, FEW, HINTED_MOVER, HINTED_OTHER, MISPLAYED, NEXT_RANKS, NO_MOVE, PLAYED, SOME,
-    Cursor, OwnRows, SeenRows, TableRows, add, add_if, layout,
+    OwnRows, SeenRows, TableRows, layout,
 )
+from airparade.bots.learned.question cimport Cursor, add, add_if, end_shared
 from airparade.bots.learned.terms cimport (
     KEPT, LIVES, NO_CLASS, ODDS, SLOT_SETS, TOKENS, HandTerms, Yardsticks, belief_term, class_of,
     deck_term, known_rank, odds_term, pace_term, read_terms, yardsticks_of,
@@ -223,10 +224,4 @@ cdef inline void add_view(const Reading* reading, Sparse* inputs) noexcept nogil
     for ahead in range(1, rules.players):
         add_seen_hand(reading, seat_after(rules, reading.scene.mover, ahead),
                       &reading.partners[ahead - 1], &layout().partner[ahead - 1].hand, &features)
-    inputs.shared = features.at - &inputs.rows[0]
-    inputs.count = 0
-
-
-cdef inline void end_input(Sparse* inputs, const Cursor* features) noexcept nogil:
-    inputs.ends[inputs.count] = features.at - &inputs.rows[0]
-    inputs.count += 1
+    end_shared(inputs, &features)

@@ -1,17 +1,13 @@
 # cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
-# The rows of the networks' tables. A feature is one entry of an array here, and its row is that
-# entry's place in a Layout. Stored weights rest on this order: see FEATURES_VERSION in weights.py.
+# The rows of the networks that read hints as `expert` does. Stored weights rest on this order: see
+# VERSION in weights.py.
 
-from libc.stdint cimport uint16_t
-
+from airparade.bots.learned.question cimport ORIGIN, Row
 from airparade.bots.learned.terms cimport (
     BELIEFS, CLASSES, DECKS, FINE_ODDS, HEIGHTS, KEEPS, LIVES, ODDS, PACES, SLOT_SETS, STATUSES,
     TOKENS, WIDTHS, WORTHS,
 )
 from airparade.native cimport MAX_PARADE_SEATS, MAX_SLOTS
-
-ctypedef unsigned char Row
-
 
 ctypedef int LastMove
 cdef enum:
@@ -151,29 +147,9 @@ cdef struct Layout:
     PartnerRows partner[MAX_PARADE_SEATS - 1]
 
 
-cdef extern from *:
-    """static unsigned char ap_layout_origin[1 << 16] __attribute__((unused));"""
-    Row ORIGIN "ap_layout_origin"[1 << 16]     # only its address counts
-
-
 cdef inline Layout* layout() noexcept nogil:
     return <Layout*>&ORIGIN[0]
 
 
 cdef inline int rows_for(int players) noexcept nogil:
     return sizeof(Layout) - (MAX_PARADE_SEATS - players) * sizeof(PartnerRows)
-
-
-# Where the next feature goes.
-cdef struct Cursor:
-    uint16_t* at
-
-
-cdef inline void add(Cursor* features, const Row* row) noexcept nogil:
-    features.at[0] = row - &ORIGIN[0]
-    features.at += 1
-
-
-cdef inline void add_if(Cursor* features, bint holds, const Row* row) noexcept nogil:
-    features.at[0] = row - &ORIGIN[0]
-    features.at += holds

@@ -3,13 +3,11 @@
 # in training and in worlds that a search has drawn.
 
 from airparade.bots.expert.scene cimport Scene
-from airparade.bots.learned.features cimport (
-    Reading, SeenHand, add_seen_hand, end_input, read_seen_hand,
-)
+from airparade.bots.learned.features cimport Reading, SeenHand, add_seen_hand, read_seen_hand
 from airparade.bots.learned.layout cimport (
-    DEPTHS, IN_DECK_ONCE, IN_DECK_TWICE, WITH_MOVER, WITH_NEXT, WITH_OTHER, Cursor, TruthRows, add,
-    add_if, layout,
+    DEPTHS, IN_DECK_ONCE, IN_DECK_TWICE, WITH_MOVER, WITH_NEXT, WITH_OTHER, TruthRows, layout,
 )
+from airparade.bots.learned.question cimport Cursor, add, add_if, end_input, end_shared
 from airparade.bots.learned.terms cimport class_of
 from airparade.engine.layer_table cimport Sparse
 from airparade.native cimport (
@@ -54,7 +52,7 @@ cdef inline void add_truth(const Reading* reading, const Parade* pos,
     read_seen_hand(reading, pos, scene.mover, scene.in_sight, &own)
     add_seen_hand(reading, scene.mover, &own, &layout().truth.own, &features)
     add_whereabouts(reading, pos, &own, &features)
-    inputs.shared = features.at - &inputs.rows[0]
+    end_shared(inputs, &features)
     add(&features, &layout().truth.blind[reading.deck])
     end_input(inputs, &features)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import json
+import math
 from importlib import resources
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
@@ -18,6 +19,8 @@ from airparade.storage.archive import (
     checksum,
     name_of,
     read_arrays,
+    with_prefix,
+    without_prefix,
     write_arrays,
 )
 
@@ -25,40 +28,90 @@ if TYPE_CHECKING:
     from airparade._core import Game
 
 FORMAT = "airparade learned"
-FEATURES_VERSION = 1  # a change to layout.pxd needs a new one, and a way from the old
-UNIT = 1 / 512  # of a row's entries; their sums must stay within 64
+VERSION = 2  # a change to a layout of rows needs a new one, and a way from the old
 NETWORKS = ("policy", "value")
+# The kinds of inputs.
+CONVENTIONS = "expert"
+PARADE_FACTS = "parade facts"
+TOWER_FACTS = "tower facts"
 _OF_NO_ACCOUNT = ("letters", "random_first", "end_when_stuck")  # options that change no move
 _MOST_PLAYERS_SHIPPED = 5
+
+Floats = NDArray[np.float32]
+
+
+def head_rows(width: int, hidden: int, outputs: int) -> int:
+    """The rows of a table's width that the later layers fill."""
+    return math.ceil(((width + 1) * hidden + (hidden + 1) * outputs) / width)
+
+
+def layers_in(head: Floats, hidden: int, outputs: int) -> tuple[Floats, Floats]:
+    """Views of the two later layers, as [input, output], each with its bias as its last row."""
+    inputs = head.shape[1]
+    first_end = (inputs + 1) * hidden
+    last_end = first_end + (hidden + 1) * outputs
+    flat = head.reshape(-1)
+    return flat[:first_end].reshape(-1, hidden), flat[first_end:last_end].reshape(-1, outputs)
 
 
 class Rounded(NamedTuple):
     """One network: its later layers, and its table as whole numbers of `unit`s."""
 
-    head: NDArray[np.float32]
+    head: Floats
     rows: NDArray[np.int16]
-    unit: float = UNIT
+    unit: float
+    hidden: int = 32  # these defaults are what version 1 leaves unsaid
+    outputs: int = 1
+
+    @property
+    def width(self) -> int:
+        return int(self.rows.shape[1])
+
+    def layers(self) -> tuple[Floats, Floats]:
+        return layers_in(self.head, self.hidden, self.outputs)
+
+    def extended(self, rows: int, last_rows: int, outputs: int, last_outputs: int) -> Rounded:
+        """With so many rows and outputs. Those that it lacks repeat its last few."""
+        head = np.zeros((head_rows(self.width, self.hidden, outputs), self.width), np.float32)
+        first, last = layers_in(head, self.hidden, outputs)
+        first[:] = self.layers()[0]
+        last[:] = _repeating(self.layers()[1].T, outputs, last_outputs).T
+        table = _repeating(self.rows, rows, last_rows)
+        return self._replace(head=head, rows=table, outputs=outputs)
+
+
+def _repeating(rows: NDArray[Any], count: int, period: int) -> NDArray[Any]:
+    if count <= len(rows):
+        return rows[:count]
+    further = np.resize(rows[-period:], (count - len(rows), rows.shape[1]))
+    return np.concatenate([rows, further])
 
 
 class Weights(NamedTuple):
-    """Both networks, and the options of the `table` that they were trained at."""
+    """Both networks, their kind of `inputs`, and the options of the `table` that they were
+    trained at."""
 
     table: dict[str, Any]
     policy: Rounded
     value: Rounded
     is_shipped: bool = False
+    inputs: str = CONVENTIONS
+
+    @property
+    def networks(self) -> tuple[Rounded, Rounded]:
+        return self.policy, self.value
 
     def arrays(self) -> dict[str, Any]:
-        found: dict[str, Any] = {"table": json.dumps(self.table)}
-        for name, network in zip(NETWORKS, (self.policy, self.value), strict=True):
-            found |= {f"{name}_{part}": array for part, array in network._asdict().items()}
+        found: dict[str, Any] = {"table": json.dumps(self.table), "inputs": self.inputs}
+        for name, network in zip(NETWORKS, self.networks, strict=True):
+            found |= with_prefix(name, network._asdict())
         return found
 
     def checksum(self) -> str:
-        return checksum([*self.policy, *self.value])
+        return checksum(part for it in self.networks for part in (it.head, it.rows, it.unit))
 
     def write(self, file: IO[bytes], **more: Any) -> None:
-        write_arrays(file, FORMAT, FEATURES_VERSION, self.arrays() | more)
+        write_arrays(file, FORMAT, VERSION, self.arrays() | more)
 
     def to_bytes(self) -> bytes:
         file = io.BytesIO()
@@ -75,15 +128,18 @@ class Weights(NamedTuple):
 
     @classmethod
     def from_arrays(cls, arrays: Arrays, source: Source) -> Weights:
-        check_format(arrays, source, FORMAT, FEATURES_VERSION)
+        check_format(arrays, source, FORMAT, VERSION)
         try:
+            inputs = str(arrays.get("inputs", CONVENTIONS))
+            if inputs not in (CONVENTIONS, PARADE_FACTS, TOWER_FACTS):
+                raise ValueError("its kind of inputs is unknown")
             table = dict(json.loads(str(arrays["table"])))
             if type(table["players"]) is not int:
                 raise ValueError("its table has no number of players")
             policy, value = (_rounded(arrays, name) for name in NETWORKS)
-        except (KeyError, ValueError, TypeError, RecursionError) as error:
+        except (KeyError, ValueError, TypeError, OverflowError, RecursionError) as error:
             raise DamagedData(f"{name_of(source)} is damaged: {error}") from None
-        return cls(table, policy, value)
+        return cls(table, policy, value, inputs=inputs)
 
 
 def _rounded(arrays: Arrays, name: str) -> Rounded:
@@ -92,7 +148,13 @@ def _rounded(arrays: Arrays, name: str) -> Rounded:
     unit = float(arrays[f"{name}_unit"])
     if not ((abs(head) < 1e6).all() and 0 < unit <= 1):
         raise ValueError(f"its {name} network has NaN or a huge weight")
-    return Rounded(head, rows, unit)
+    given = Rounded._field_defaults | without_prefix(name, arrays)
+    hidden = int(given["hidden"])
+    outputs = int(given["outputs"])
+    _, width = rows.shape
+    if min(width, hidden, outputs) < 1 or head.shape != (head_rows(width, hidden, outputs), width):
+        raise ValueError(f"the layers of its {name} network do not fit together")
+    return Rounded(np.ascontiguousarray(head), rows, unit, hidden, outputs)
 
 
 def table_of(game: Game) -> dict[str, Any]:
@@ -101,10 +163,15 @@ def table_of(game: Game) -> dict[str, Any]:
 
 
 def nearest_shipped(game: Game) -> str:
-    """Air Parade's weights count on empty hints."""
-    if game.players == 4 and game.options["empty_hints"]:
+    if game.spec.family == "tower":
+        return _nearest_tower(game)
+    if game.players == 4 and game.options["empty_hints"]:  # Air Parade's weights count on them
         return "air-parade-4"
     return f"hanabi-{min(game.players, _MOST_PLAYERS_SHIPPED)}"
+
+
+def _nearest_tower(game: Game) -> str:
+    return "tower-4"
 
 
 def shipped(name: str) -> Weights:
