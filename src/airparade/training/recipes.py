@@ -1,7 +1,7 @@
 """How each kind of inputs is trained, and how that changes along the way.
 
 A network is *young* for its first games: quick, noisy steps and a short sight then suit it. Its age
-counts earlier runs. All else goes by the share of the run that is `done`.
+counts earlier runs at its table. All else goes by the share of the run that is `done`.
 """
 
 from __future__ import annotations

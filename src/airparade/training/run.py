@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import time
 
 from airparade._core import Game, game_seed
@@ -54,6 +55,10 @@ class Run:
             self._score()
         elif start._unfinished is not None:
             self._resume(start._unfinished)
+        # A change of table leaves two points for one number of games.
+        for before, after in itertools.pairwise(self.curve):
+            if before.games == after.games:
+                trainer.games_elsewhere = min(after.games, trainer.games)
 
     def _resume(self, run: Unfinished) -> None:
         try:
@@ -75,7 +80,7 @@ class Run:
 
     def step(self, most_games: float, done: float) -> None:
         started = time.perf_counter()
-        games = min(self.trainer.recipe.games_at(self.trainer.games), most_games)
+        games = min(self.trainer.recipe.games_at(self.trainer.games_here), most_games)
         self.trainer.step(int(games), done)
         self.seconds += time.perf_counter() - started
 

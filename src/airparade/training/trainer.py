@@ -51,6 +51,7 @@ class Trainer:
         self.seed = seed
         self.steps = 0
         self.games = 0
+        self.games_elsewhere = 0  # at other tables
         policy_rows, value_rows, outputs = sizes_of(inputs, game.players)
         shapes = (
             Shape(policy_rows, *recipe.sizes.policy, outputs),
@@ -65,6 +66,10 @@ class Trainer:
             learner.randomise(recipe.row_deviation, rng)
         self.workers = [Worker(game, self.weights()) for _ in range(threads)]
 
+    @property
+    def games_here(self) -> int:
+        return self.games - self.games_elsewhere
+
     def weights(self) -> Weights:
         """For the next games."""
         networks = self.policy.rounded(), self.value.rounded()
@@ -77,7 +82,7 @@ class Trainer:
         """Play the seed's next games, and learn from them. `done` is a share of the run."""
         threads = len(self.workers)
         bot = Learned(self.weights())
-        lesson = self.recipe.lesson_at(self.games, done)
+        lesson = self.recipe.lesson_at(self.games_here, done)
 
         def play(thread: int) -> None:
             start = games * thread // threads
@@ -88,7 +93,7 @@ class Trainer:
         def ascend(job: tuple[int, int]) -> None:
             matrix, network = job
             gradients = [worker.gradients[network] for worker in self.workers]
-            rate = self.recipe.rate_at(self.games, self.steps, done)
+            rate = self.recipe.rate_at(self.games_here, self.steps, done)
             self.learners[network].ascend(matrix, gradients, rate, self.steps)
 
         map_on_threads(play, range(threads), threads)
