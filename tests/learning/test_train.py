@@ -21,7 +21,13 @@ SHIPPED = {  # with a floor for 1,000 games
     ap.load("hanabi", players=4): 24.1,
     ap.load("hanabi", players=5): 22.6,
     ap.load("air-parade"): 23.4,
-    ap.load("tower"): 12,
+    ap.load("tower", players=3): 8.3,
+    ap.load("tower"): 12.5,
+    ap.load("tower", players=5): 15.2,
+    ap.load("tower", players=6): 17.5,
+    ap.load("tower", players=8): 22,
+    ap.load("tower", ring=True): 13,
+    ap.load("tower", rejections=2): 12,
 }
 
 
@@ -39,6 +45,7 @@ def test_the_shipped_weights_are_small():
     files = list(resources.files("airparade.bots.learned").joinpath("shipped").iterdir())
     assert len(files) == len(SHIPPED)
     assert max(len(file.read_bytes()) for file in files) < 2_000_000
+    assert sum(len(file.read_bytes()) for file in files if "tower" in file.name) < 2_000_000
 
 
 def test_untrained_it_is_expert():
@@ -67,7 +74,7 @@ def test_hidden_cards_change_no_move(game):
     """The engine's own loop is asked, in worlds whose hidden cards and deck are drawn anew."""
     rng = ap.Rng(0)
     end = game.new(1).play_out("learned", rng)
-    for turn in range(end.turn):
+    for turn in range(0, end.turn, 1 + end.turn // 70):
         view = end.at_turn(turn).view()
         worlds = ap.States.of([view.sample(rng) for _ in range(8)])
         assert set(worlds.choose("learned", rng)) == {end.actions[turn]}

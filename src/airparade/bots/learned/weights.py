@@ -36,6 +36,7 @@ PARADE_FACTS = "parade facts"
 TOWER_FACTS = "tower facts"
 _OF_NO_ACCOUNT = ("letters", "random_first", "end_when_stuck")  # options that change no move
 _MOST_PLAYERS_SHIPPED = 5
+_LINES_SHIPPED = (3, 4, 5, 6, 8)  # the last serves seven players, and more than eight
 
 Floats = NDArray[np.float32]
 
@@ -171,7 +172,11 @@ def nearest_shipped(game: Game) -> str:
 
 
 def _nearest_tower(game: Game) -> str:
-    return "tower-4"
+    if game.options["rejections"] is not None:  # the others count on rejecting freely
+        return "tower-rejections"
+    if game.options["ring"]:
+        return "tower-ring"
+    return f"tower-{game.players if game.players in _LINES_SHIPPED else _LINES_SHIPPED[-1]}"
 
 
 def shipped(name: str) -> Weights:

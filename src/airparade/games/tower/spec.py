@@ -47,7 +47,7 @@ class TowerSpec(Spec):
     defaults = Defaults(
         usual_bot="trader",
         partner_bot="trader",
-        strong_bots=("trader",),
+        strong_bots=("learned", "trader"),
         belief_hands=20_000,
         rollouts_at_every_seat=1500,
         rollouts_at_one_seat=400,
