@@ -4,11 +4,12 @@ It samples the cards that it cannot see, and asks how much nearer each trade bri
 of the two types. The samples are seeded by the view, so a view always gets the same move.
 """
 
-from libc.string cimport memset
+from libc.stdint cimport uint16_t
+from libc.string cimport memcpy, memset
 
 from airparade._core cimport View, WeighingBot
 from airparade.engine.abi cimport AP_SAMPLED
-from airparade.engine.bits cimport has, pop_lowest, popcount, u32, u8
+from airparade.engine.bits cimport bit, has, lowest_index, pop_lowest, popcount, u32, u8
 from airparade.engine.chances cimport heaviest
 from airparade.engine.facts cimport rejections_left
 from airparade.engine.rng cimport Random, rng_new
@@ -16,8 +17,9 @@ from airparade.engine.rules cimport (
     ACCEPT, MAX_ACTIONS, MAX_CARDS, MAX_TYPES, NO_CARD, OFFER, PASS, PUT_DOWN, REJECT, TOWER,
     Action, Rules,
 )
-from airparade.engine.sets cimport ActionMask
+from airparade.engine.sets cimport ActionMask, CardSet
 from airparade.engine.team cimport CompiledPolicy
+from airparade.engine.tower.belief cimport Hidden, draw_types, find_hidden
 from airparade.engine.tower.position cimport Tower, seen_by, type_at, types_allowed
 from airparade.engine.tower.reach cimport Whereabouts, distance, find_whereabouts, moved
 
@@ -68,6 +70,8 @@ cdef struct Mind:
 cdef enum Limits:
     SAMPLES = 48
     SAMPLES_IN_ROLLOUTS = 6    # which cost a sixth, and score about 0.2 less
+    REMEMBERED = 128       # gains of one card
+    TWIN_STRIDE = 75       # above any card's number, and odd so that the pairs spread out
     FREEDOM_COUNTED = 5    # seats where a triple could form; in a long line more add nothing
 
 cdef dict REASONS = {
@@ -113,49 +117,91 @@ cdef inline float promise(const Rules* rules, const Weights* weights, Whereabout
             + weights.freedom * min(popcount(meeting), <int>FREEDOM_COUNTED))
 
 
-cdef inline float gain_of_move(const Rules* rules, const Weights* weights, const Whereabouts* cards,
-                               const u8* copies, int card, Whereabouts after) noexcept nogil:
-    cdef Whereabouts one = cards[copies[copies[0] == card]]
-    cdef Whereabouts other = cards[copies[2 - (copies[2] == card)]]
-    return promise(rules, weights, after, one, other) - promise(rules, weights, cards[card], one,
-                                                                other)
-
-
 # The expected gain of each trade: by side, own slot and the neighbour's slot.
 cdef struct Gains:
     float of[2][3][3]
 
 
-cdef void add_gains(const Rules* rules, const Weights* weights, const Tower* deal,
-                    const Whereabouts* cards, Gains* gains) noexcept nogil:
-    cdef u8 copies[MAX_TYPES][3]
-    cdef u8 found[MAX_TYPES]
-    cdef float given[3]
-    cdef float taken[3]
-    cdef int seat = deal.turn.player
-    cdef int card, kind, side, other, mine, theirs
-    memset(found, 0, sizeof(found))
-    for card in range(rules.card_count):
-        kind = deal.type_of[card]
-        copies[kind][found[kind]] = card
-        found[kind] += 1
+# A card that may be traded. Its gain rests only on which two cards are its twins, and many samples
+# agree on those.
+cdef struct Journey:
+    int card
+    Whereabouts after
+    uint16_t twins[REMEMBERED]     # both in one number; 0 in an empty entry
+    float gains[REMEMBERED]
+
+
+cdef struct Trades:
+    Whereabouts cards[MAX_CARDS]
+    bint is_open[2]
+    Journey given[2][3]
+    Journey taken[2][3]
+
+
+cdef inline void plan_journey(const Rules* rules, const Tower* view, int place, int seat,
+                              Journey* journey) noexcept nogil:
+    journey.card = view.card_at[place]
+    journey.after = moved(rules, view, journey.card, seat)
+    memset(journey.twins, 0, sizeof(journey.twins))
+
+
+cdef inline void plan_trades(const Rules* rules, const Tower* view, Trades* trades) noexcept nogil:
+    cdef int seat = view.turn.player
+    cdef int side, other, slot
+    find_whereabouts(rules, view, trades.cards)
     for side in range(2):
         other = rules.neighbour[seat][side]
-        if not has(deal.up, 3 * other):
+        trades.is_open[side] = has(view.up, 3 * other)
+        if view.offered != NO_CARD and side == view.offer_side:    # an answer looks one way
+            trades.is_open[side] = False
+        if not trades.is_open[side]:
             continue
-        for mine in range(3):
-            card = deal.card_at[3 * seat + mine]
-            given[mine] = gain_of_move(rules, weights, cards, copies[deal.type_of[card]], card,
-                                       moved(rules, deal, card, other))
-            card = deal.card_at[3 * other + mine]
-            taken[mine] = gain_of_move(rules, weights, cards, copies[deal.type_of[card]], card,
-                                       moved(rules, deal, card, seat))
-        for mine in range(3):
-            for theirs in range(3):
-                if type_at(deal, 3 * seat + mine) != type_at(deal, 3 * other + theirs):
-                    gains.of[side][mine][theirs] += given[mine] + taken[theirs]
-                else:
-                    gains.of[side][mine][theirs] += weights.same_type
+        for slot in range(3):
+            plan_journey(rules, view, 3 * seat + slot, other, &trades.given[side][slot])
+            plan_journey(rules, view, 3 * other + slot, seat, &trades.taken[side][slot])
+
+
+cdef inline float gain_of(const Rules* rules, const Weights* weights, const Whereabouts* cards,
+                          CardSet copies, Journey* journey) noexcept nogil:
+    cdef CardSet twins = copies ^ bit(journey.card)
+    cdef int one = pop_lowest(&twins)
+    cdef int other = lowest_index(twins)
+    cdef unsigned int both = one * TWIN_STRIDE + other
+    cdef int entry = both % <unsigned int>REMEMBERED
+    if journey.twins[entry] != both:
+        journey.twins[entry] = both
+        journey.gains[entry] = (
+            promise(rules, weights, journey.after, cards[one], cards[other])
+            - promise(rules, weights, cards[journey.card], cards[one], cards[other]))
+    return journey.gains[entry]
+
+
+cdef inline void find_gains(const Rules* rules, const Weights* weights, const u8* type_of,
+                            Trades* trades, Gains* gains) noexcept nogil:
+    cdef CardSet copies[MAX_TYPES]
+    cdef float given[3]
+    cdef float taken[3]
+    cdef Journey* ours
+    cdef Journey* theirs
+    cdef int card, side, slot, their_slot
+    memset(copies, 0, sizeof(copies))
+    for card in range(rules.card_count):
+        copies[type_of[card]] |= bit(card)
+    for side in range(2):
+        if not trades.is_open[side]:
+            continue
+        ours = trades.given[side]
+        theirs = trades.taken[side]
+        for slot in range(3):
+            given[slot] = gain_of(
+                rules, weights, trades.cards, copies[type_of[ours[slot].card]], &ours[slot])
+            taken[slot] = gain_of(
+                rules, weights, trades.cards, copies[type_of[theirs[slot].card]], &theirs[slot])
+        for slot in range(3):
+            for their_slot in range(3):
+                gains.of[side][slot][their_slot] = given[slot] + taken[their_slot]
+                if type_of[ours[slot].card] == type_of[theirs[their_slot].card]:
+                    gains.of[side][slot][their_slot] = weights.same_type
 
 
 cdef inline float plausibility(const Weights* weights, const Tower* view,
@@ -174,19 +220,24 @@ cdef void expect_gains(const Rules* rules, const Mind* mind, const Tower* view,
                        Gains* mean) noexcept nogil:
     cdef const Weights* weights = &mind.weights
     cdef Random rng = rng_new(rules.call.key(rules, view))
-    cdef Whereabouts cards[MAX_CARDS]
-    cdef Tower deal
+    cdef Trades trades
+    cdef Hidden hidden
+    cdef u8 sorted_copies[MAX_CARDS]
     cdef Gains gains
     cdef float weight
     cdef float total = 0
     cdef int _sample, at
-    find_whereabouts(rules, view, cards)
     memset(mean, 0, sizeof(Gains))
+    memset(&gains, 0, sizeof(Gains))
+    if not find_hidden(rules, view, NULL, &hidden):
+        return
+    plan_trades(rules, view, &trades)
+    memcpy(sorted_copies, hidden.copies, MAX_CARDS)
     for _sample in range(mind.samples):
-        if rules.call.sample(rules, view, &rng, NULL, &deal) != AP_SAMPLED:
+        memcpy(hidden.copies, sorted_copies, MAX_CARDS)
+        if draw_types(&hidden, &rng) != AP_SAMPLED:
             break
-        memset(&gains, 0, sizeof(Gains))
-        add_gains(rules, weights, &deal, cards, &gains)
+        find_gains(rules, weights, hidden.type_of, &trades, &gains)
         weight = plausibility(weights, view, &gains)
         total += weight
         for at in range(18):
