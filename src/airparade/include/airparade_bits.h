@@ -120,6 +120,33 @@ static inline uint32_t ap_bits_from(const uint8_t *bits, size_t at) {
     return (uint32_t)(word >> (at & 7));
 }
 
+#if defined(__AVX2__)
+/* The 32 bits from bit `skew` on, which is below 8. It reads 8 bytes. */
+static inline void ap_unpack_skewed(const uint8_t *bits, size_t skew, uint8_t *out) {
+    static const uint64_t source_byte[5] = {0, AP_EACH_BYTE, 2 * AP_EACH_BYTE, 3 * AP_EACH_BYTE, 4 * AP_EACH_BYTE};
+    static const uint64_t source_bit[5] = {AP_BIT_PER_BYTE, AP_BIT_PER_BYTE, AP_BIT_PER_BYTE, AP_BIT_PER_BYTE, AP_BIT_PER_BYTE};
+    long long word;
+    memcpy(&word, bits, 8);
+    __m256i bytes = _mm256_shuffle_epi8(_mm256_set1_epi64x(word), _mm256_loadu_si256((const __m256i *)((const uint8_t *)source_byte + skew)));
+    bytes = _mm256_and_si256(bytes, _mm256_loadu_si256((const __m256i *)((const uint8_t *)source_bit + skew)));
+    _mm256_storeu_si256((__m256i *)out, _mm256_min_epu8(bytes, _mm256_set1_epi8(1)));
+}
+
+/* For a count of 32 or more. All stores but the first and the last two are aligned. */
+static inline __attribute__((always_inline)) void ap_unpack_aligned(const uint8_t *bits, size_t count, uint8_t *out) {
+    size_t first = -(uintptr_t)out % 32, last = count - 32, blocks = (count - 31) / 32;
+    size_t next = first + 32 * blocks < last ? first + 32 * blocks : last;
+    ap_unpack_skewed(bits, 0, out);
+#pragma GCC unroll 20
+    for (size_t block = 0; block < blocks; block++) {
+        if (block % 2 == 0) __builtin_prefetch((void *)((uintptr_t)out + first + 32 * block + AP_WRITE_AHEAD));
+        ap_unpack_skewed(bits + first / 8 + 4 * block, first % 8, out + first + 32 * block);
+    }
+    ap_unpack_skewed(bits + next / 8, next % 8, out + next);
+    ap_unpack_skewed(bits + last / 8, last % 8, out + last);
+}
+#endif
+
 /* Write exactly `count` bits as bytes of 0 or 1. `bits` needs 8 readable bytes past its last bit.
  * The last block overlaps the one before it, so that nothing is written past the end. */
 static inline void ap_unpack_bits(const uint8_t *bits, size_t count, uint8_t *out) {
@@ -136,6 +163,12 @@ static inline void ap_unpack_bits(const uint8_t *bits, size_t count, uint8_t *ou
 #else
     size_t block;
     uint32_t word;
+#if defined(__AVX2__)
+    if (count >= 32) {
+        ap_unpack_aligned(bits, count, out);
+        return;
+    }
+#endif
 #pragma GCC unroll 4
     for (block = 0; block < count / AP_BLOCK; block++) {
         memcpy(&word, bits + block * (AP_BLOCK / 8), 4);

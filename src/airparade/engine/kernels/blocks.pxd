@@ -20,6 +20,7 @@ from airparade.engine.rules cimport MAX_ACTIONS, Rules
 
 cdef enum:
     BEYOND_THE_CACHE = 4096    # games; so many blocks do not stay in a core's own from step to step
+    USUAL_WIDTH = 658          # of an observation; as a constant it unrolls the unpacking
 
 
 cdef inline size_t games_from(const Steps* steps, size_t first) noexcept nogil:
@@ -168,6 +169,12 @@ cdef inline void write_rows(const Lanes* columns, size_t length, u8* out) noexce
     scatter_from(columns, squares * LANES, length, out)
 
 
+cdef inline void unpack_rows(const u8* rows, size_t count, size_t width, u8* out) noexcept nogil:
+    cdef size_t row
+    for row in range(count):
+        unpack_bits(rows + row * ((width + 7) >> 3), width, out + row * width)
+
+
 cdef inline void prefetch_block(const Rules* rules, const Block* block) noexcept nogil:
     """The parts that a step reads."""
     cdef int seat
@@ -212,9 +219,10 @@ cdef inline void observe(const Rules* rules, void* room, const Steps* steps,
 
     out = steps.observations + first * (length if steps.packed else width)
     write_rows(columns, length, out if is_full and steps.packed else &rows[0])
-    if not steps.packed:
-        for lane in range(count):
-            unpack_bits(rows + lane * length, width, out + lane * width)
+    if not steps.packed and width == USUAL_WIDTH:
+        unpack_rows(rows, count, USUAL_WIDTH, out)
+    elif not steps.packed:
+        unpack_rows(rows, count, width, out)
     elif not is_full:
         memcpy(out, rows, count * length)
 

@@ -17,6 +17,7 @@ from airparade.engine.sets cimport ActionMask
 ctypedef int GroupSize
 cdef enum:
     GROUP = 64     # rows
+    IN_REGISTERS = 32  # rows
     TRANSPOSED = 16    # rows at once
 
 
@@ -106,28 +107,41 @@ cdef inline void weigh_group(size_t actions, Group* group) noexcept nogil:
             group.totals[row] += weight
 
 
-cdef inline void choose_in_group(size_t actions, size_t count, Group* group,
-                                 Random* rng) noexcept nogil:
+cdef inline void choose_in_part(size_t actions, Group* group, size_t first,
+                                const float* all_points) noexcept nogil:
     """The last action with any weight that starts at or before a row's point."""
-    cdef float points[GROUP]
-    cdef float to_fraction = 2.0 ** -24
+    cdef float points[IN_REGISTERS]
+    cdef int32_t chosen[IN_REGISTERS]
     cdef float zero = 0
     cdef float weight
-    cdef int32_t action
+    cdef int32_t action, reached
     cdef size_t row
+    for row in range(IN_REGISTERS):
+        points[row] = all_points[first + row]
+        chosen[row] = 0
+    for action in range(<int32_t>actions):
+        for row in range(IN_REGISTERS):
+            weight = group.logits[action][first + row]
+            reached = -((weight > zero) & (points[row] >= zero))
+            chosen[row] = max(chosen[row], reached & (action + 1))
+            points[row] -= weight
+    for row in range(IN_REGISTERS):
+        group.chosen[first + row] = chosen[row] - 1
+
+
+cdef inline void choose_in_group(size_t actions, size_t count, Group* group,
+                                 Random* rng) noexcept nogil:
+    cdef float points[GROUP]
+    cdef float to_fraction = 2.0 ** -24
+    cdef size_t row, part
     for row in range(count):
         points[row] = <int32_t>(rng_next(rng) >> 40)
     for row in range(count, GROUP):
         points[row] = 0
     for row in range(GROUP):
         points[row] *= to_fraction * group.totals[row]
-        group.chosen[row] = -1
-    for action in range(<int32_t>actions):
-        for row in range(GROUP):
-            weight = group.logits[action][row]
-            group.chosen[row] = (
-                action if (weight > zero) & (points[row] >= zero) else group.chosen[row])
-            points[row] -= weight
+    for part in range(GROUP // IN_REGISTERS):
+        choose_in_part(actions, group, part * IN_REGISTERS, points)
 
 
 cdef inline int64_t draw(const Draws* given, Random* stream) noexcept nogil:
