@@ -27,10 +27,12 @@ ALL_BUILDS = os.environ.get("AIRPARADE_ALL_BUILDS") == "1"
 
 PACKAGE = Path("src/airparade")
 KERNELS = PACKAGE / "engine/kernels"
+VECTORS = KERNELS / "_vectors.pyx"
+CONVENTIONS = PACKAGE / "bots/_conventions.pyx"
 BUILDING = runpy.run_path(str(KERNELS / "building.py"))
 SHARED = "airparade._cython"  # Cython's own code for memoryviews, which the modules share
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if SANITIZE else []
-HOT = {"_tips", "_hat", "_expert", "_partners", "_brain", "_self_play", "_dense", "_floats"}
+HOT = {"_tips", "_hat", "_trader", "_partners", "_brain", "_self_play", "_dense", "_floats"}
 # Unrolled whole, the observation of a usual game has only constant shifts.
 UNROLLED = ["--param=max-completely-peeled-insns=4000", "--param=max-peel-branches=400"]
 # They let loops with a square root or a comparison run in vectors, and change no result.
@@ -39,12 +41,14 @@ VECTORISED = ["-fno-math-errno", "-fno-trapping-math", "-ftree-slp-vectorize"]
 VECTORISED += ["--param=large-stack-frame=100000", "--param=large-function-insns=100000"]
 # The modules for each instruction set, and their sources and further flags.
 BUILDS = {
-    "_rules_baseline": ("_rules", UNROLLED),
-    "_rules_v3": ("_rules", UNROLLED),
-    "_rules_v4": ("_lanes", []),
-    "_vectors_baseline": ("_vectors", VECTORISED + UNROLLED),
-    "_vectors_v3": ("_vectors", VECTORISED + UNROLLED),
-    "_vectors_v4": ("_vectors", [*VECTORISED, *UNROLLED, "-mprefer-vector-width=512"]),
+    "_rules_baseline": (KERNELS / "_rules.pyx", UNROLLED),
+    "_rules_v3": (KERNELS / "_rules.pyx", UNROLLED),
+    "_rules_v4": (KERNELS / "_lanes.pyx", []),
+    "_vectors_baseline": (VECTORS, VECTORISED + UNROLLED),
+    "_vectors_v3": (VECTORS, VECTORISED + UNROLLED),
+    "_vectors_v4": (VECTORS, [*VECTORISED, *UNROLLED, "-mprefer-vector-width=512"]),
+    "_conventions_baseline": (CONVENTIONS, []),
+    "_conventions_v3": (CONVENTIONS, []),
 }
 DIRECTIVES = {
     "language_level": 3,
@@ -77,15 +81,15 @@ def module_name(source: Path) -> str:
 
 def extensions() -> list[Extension]:
     modules = [extension(SHARED, Path("build/cython/_cython.c"), BUILDING["flags"]("baseline"))]
-    for name, (stem, more_flags) in BUILDS.items():
+    for name, (source, more_flags) in BUILDS.items():
         if name.rpartition("_")[2] in BUILDING["kernels_built"]():
             flags = BUILDING["flags"](name.rpartition("_")[2], hot=not SANITIZE)
-            flags += [*more_flags, f"-DPyInit_{stem}=PyInit_{name}"]
-            modules.append(extension(module_name(KERNELS / name), KERNELS / f"{stem}.pyx", flags))
+            flags += [*more_flags, f"-DPyInit_{source.stem}=PyInit_{name}"]
+            modules.append(extension(module_name(source.parent / name), source, flags))
     for source in sorted(PACKAGE.rglob("*.pyx")):
         if source.stem == "_probe":
             modules.append(extension(module_name(source), source, BUILDING["flags"](None)))
-        elif source.parent != KERNELS:
+        elif source.parent != KERNELS and source != CONVENTIONS:
             flags = BUILDING["flags"]("baseline", hot=source.stem in HOT and not SANITIZE)
             modules.append(extension(module_name(source), source, flags))
     return modules
@@ -126,6 +130,7 @@ class Build(build_ext):
         used = {f"_rules_{suited[-1]}", f"_vectors_{suited[-1]}", "_rules_v3"}
         if loaded.has_slow_pdep:
             used = {"_rules_baseline", "_vectors_baseline", f"_vectors_{suited[-1]}"}
+        used.add(f"_conventions_{min(suited[-1], 'v3')}")
         for module in self.extensions[:]:
             name = module.name.rpartition(".")[2]
             if name in BUILDS and name.rpartition("_")[2] not in suited:

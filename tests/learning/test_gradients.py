@@ -68,7 +68,7 @@ def log_chances(policy, step):
 def test_a_games_gradient_is_autograds(name, players, inputs):
     game = ap.load(name, players=players)
     trainer = random_trainer(game, inputs)
-    bot, worker, steps = Learned(trainer.weights()), trainer.workers[0], []
+    bot, worker, steps = Learned.in_training(trainer.weights()), trainer.workers[0], []
     worker.learn(bot, SEED, 1, LESSON, steps)
     state = game.new(SEED)
     for step in steps:
@@ -104,7 +104,7 @@ def test_dropping_small_slopes_keeps_the_gradient_on_average():
     for least in 0, 0.3:
         worker = Worker(trainer.game, trainer.weights())
         worker.learn(
-            Learned(trainer.weights()),
+            Learned.in_training(trainer.weights()),
             0,
             3000,
             LESSON | {"least_slope": least, "least_error": least},

@@ -2,7 +2,7 @@
 # The layers of networks, as a function table. layers.pxd is compiled into one for each
 # instruction set.
 
-from libc.stdint cimport int16_t, int32_t
+from libc.stdint cimport int8_t, int16_t, int32_t, uint16_t
 
 from airparade.engine.rules cimport MAX_ACTIONS
 from airparade.engine.sets cimport ActionMask
@@ -14,6 +14,9 @@ cdef enum:
     PANEL = 64         # columns of a layer's weights that lie together
     EMBEDDING = 64     # the width of a sparse network's rows
     HIDDEN = 32        # and of its second layer
+    PAIRS = 32         # of entries in a row
+    BYTE_SHIFT = 3     # from a sum of rows to a byte
+    ZERO_BYTE = 128    # in a row of bytes
     MAX_FEATURES = 3072
     MAX_INPUTS = 8192
 
@@ -40,11 +43,12 @@ cdef struct Sparse:
 
 
 # What follows a sparse network's sum of rows: ReLU, a layer, ReLU, and one number.
+# The layer takes the sums as bytes, in pairs of an input and the one EMBEDDING / 2 after it.
 cdef struct Head:
-    float weights[EMBEDDING][HIDDEN]
-    float bias[HIDDEN]
-    float last_weights[HIDDEN]
-    float last_bias[EMBEDDING]     # only the first counts; the rest fill its row
+    int8_t weights[PAIRS][HIDDEN][2]
+    int16_t bias[HIDDEN]
+    int16_t last_weights[HIDDEN]
+    float unit, last_bias      # of the output
 
 
 cdef struct Layers:
@@ -55,5 +59,4 @@ cdef struct Layers:
     void (*widen)(const int16_t*, const float*, int, Activation, float*) noexcept nogil
     void (*dense)(const Dense*, const float*, int, float*) noexcept nogil
     void (*softmax_weights)(const float*, int, ActionMask, double*) noexcept nogil
-    void (*forward_rounded)(const Head*, const int16_t*, float, const Sparse*,
-                            float*) noexcept nogil
+    void (*forward_in_integers)(const Head*, const uint16_t*, const Sparse*, float*) noexcept nogil

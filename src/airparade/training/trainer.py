@@ -18,7 +18,7 @@ class Worker:
     """One thread's games, and the gradients of the two networks that they add up to."""
 
     def __init__(self, game: Game, weights: Weights) -> None:
-        self.play = SelfPlay(game, Learned(weights))
+        self.play = SelfPlay(game, Learned.in_training(weights))
         self.gradients = [Gradient(Shape.of(network)) for network in weights.networks]
 
     def learn(
@@ -81,7 +81,7 @@ class Trainer:
     def step(self, games: int, done: float) -> None:
         """Play the seed's next games, and learn from them. `done` is a share of the run."""
         threads = len(self.workers)
-        bot = Learned(self.weights())
+        bot = Learned.in_training(self.weights())
         lesson = self.recipe.lesson_at(self.games_here, done)
 
         def play(thread: int) -> None:

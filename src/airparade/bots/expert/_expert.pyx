@@ -2,20 +2,23 @@
 
 from airparade._core cimport View, WeighingBot
 from airparade.bots.common cimport Board, surely_in
+from airparade.bots.convention_table cimport Conventions, best_conventions
 from airparade.bots.expert.conventions cimport (
-    Agreed, as_believed, chop_of, coming_cards, may_raise_alarm, observe, slots_in,
+    Agreed, as_believed, chop_of, may_raise_alarm,
 )
-from airparade.bots.expert.hints cimport Heard, Target, aim_at, hint_worth
+from airparade.bots.expert.hints cimport Target, Weighed, aim_at, weigh_hints
 from airparade.bots.expert.scene cimport Scene, look_around
-from airparade.bots.expert.strategy cimport decide, value_moves
 from airparade.bots.expert.weights cimport Weights
+from airparade.engine.bits cimport bit, has
 from airparade.engine.rules cimport PARADE
+from airparade.engine.slots cimport lane_of
 from airparade.native cimport (
     DISCARD, PLAY, CompiledPolicy, Parade, action_kind, action_slot, action_towards,
 )
 
 from airparade.bots.tuned import tuned_weights
 
+cdef const Conventions* conventions = best_conventions()
 cdef dict TUNED = tuned_weights(__package__, "weights.json")
 
 
@@ -29,9 +32,9 @@ cdef class Expert(WeighingBot):
 
     def __cinit__(self):
         self.weights = TUNED
-        self.define("expert", PARADE,
-                    CompiledPolicy(decide, observe, NULL, &self.weights, sizeof(Agreed), True))
-        self.tempered.value_moves = value_moves
+        self.define("expert", PARADE, CompiledPolicy(
+            conventions.decide, conventions.observe, NULL, &self.weights, sizeof(Agreed), True))
+        self.tempered.value_moves = conventions.value_moves
 
     def __init__(self, temperature=0, **parameters):
         self.weights = self.with_changes(parameters)
@@ -47,7 +50,7 @@ cdef class Expert(WeighingBot):
         cdef bytearray memory = self.memory_for(view)
         cdef const Parade* seen = <const Parade*>view.pos
         cdef Scene scene
-        cdef int action = decide(view.rules, seen, <char*>memory, NULL, &self.weights)
+        cdef int action = conventions.decide(view.rules, seen, <char*>memory, NULL, &self.weights)
         look_around(view.rules, seen, <Agreed*><char*>memory, &self.weights, &scene)
         return action, reason_for(&scene, as_believed(view.rules, &scene.own, action))
 
@@ -73,11 +76,12 @@ cdef str reason_for(const Scene* scene, int action):
 
 cdef str reason_for_hint(const Scene* scene, int hint):
     cdef Target target
-    cdef Heard heard
+    cdef Weighed weighed
     aim_at(scene, action_towards(scene.board.rules, hint), &target)
-    hint_worth(scene, &target, hint, &heard)
-    if slots_in(&heard.hand, coming_cards(&scene.board)) & ~target.context.coming:
+    target.hints = bit(hint)
+    weigh_hints(scene, &target, &weighed)
+    if lane_of(weighed.outlook.coming, 0) & ~target.context.coming:
         return "This hint shows them a card that they can play."
-    if heard.touched >> target.context.chop & 1:
+    if has(lane_of(weighed.hints.touched, 0), target.context.chop):
         return "This hint keeps them from discarding their oldest card."
     return "This hint tells them more than a discard would gain us."

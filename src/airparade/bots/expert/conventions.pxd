@@ -1,11 +1,17 @@
 # cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
 # What hints and discards mean to `expert`, and what everybody so knows. All sets are card sets.
 
+from libc.string cimport memset
+
 from airparade.bots.common cimport (
     Board, Notes, cycle_note, discard_as_believed, drop_note, narrowed, play_as_believed,
     read_board, surely_in, untouchable_cards, was_thrown_away,
 )
 from airparade.engine.parade.variants cimport cycled_slot
+from airparade.engine.slots cimport (
+    EIGHT, Cards, Ints, all_in, all_where, among, any_in, both, cards_where, contains, each,
+    each_set, highest_bits, is_zero, joined, lane_of, lanes_of, set_in, where,
+)
 from airparade.native cimport (
     CYCLED, DISCARD, DISCARD_AT_MAX_HINTS, HINT_RANK, MAX_PARADE_SEATS, MAX_SLOTS, NOBODY, PLAY,
     UNUSUAL, CardSet, Move, Parade, Rules, SlotSet, action_kind, action_slot, action_value, all_if,
@@ -50,6 +56,7 @@ cdef inline void read_hand(const Board* board, const Parade* view, const Agreed*
     cdef bint may_be_useless
     hand.slots = cards_held(board.rules, view, seat)
     hand.kept = agreed.kept[seat]
+    memset(hand.could, 0, sizeof(hand.could))
     for slot in range(hand.slots):
         if before:
             cards = possible_cards_before(board.rules, before, slot)
@@ -140,61 +147,97 @@ cdef inline Context context_of(const Board* board, const HandBelief* hand,
     return context
 
 
-cdef inline void promise(const Board* board, HandBelief* hand, int slot,
-                         CardSet cards) noexcept nogil:
-    """A card is one of these, and is not inverted unless it must be."""
-    hand.could[slot] = narrowed(hand.could[slot] & cards, ~inverted_cards(board.rules))
+# Hints to one hand, in lanes. A lane without a hint touches nothing, and means nothing.
+cdef struct Hints:
+    Ints actions
+    Ints given, of_rank    # masks
+    Cards cards            # that each would touch
+    Ints touched           # slots
 
 
-cdef inline int point_at_untouchable(const Board* board, const Context* context, int hint,
-                                     SlotSet touched, SlotSet coming,
-                                     HandBelief* hand) noexcept nogil:
-    """A hint with no other meaning points at the next older card that could be such a one. It
+# A hand after each of those.
+cdef struct Heard:
+    Cards could[MAX_SLOTS]
+    Ints kept
+    Ints focus             # the bit of the slot that a hint is about; 0 if none
+
+
+cdef inline Ints pointed_slots(const Rules* rules, const Hints* hints, int slots,
+                               Ints possible) noexcept nogil:
+    """A hint with no other meaning points at the next older card that no hint could touch. It
     counts from its newest card, or if it touches none, from a slot that its value names."""
-    cdef int start, step, slot
-    if not context.untouchable or not hand.slots:
-        return -1
-    if touched:
-        start = highest_index(touched)
-    else:
-        start = hand.slots - 1 - action_value(board.rules, hint) % hand.slots
-    for step in range(hand.slots):
-        slot = (start + hand.slots - step) % hand.slots
-        if hand.could[slot] & context.untouchable and not coming >> slot & 1:
-            promise(board, hand, slot, context.untouchable)
-            hand.kept |= 1 << slot
-            return slot
-    return -1
+    cdef Ints named_slots = each(0)
+    cdef int lane, value
+    for lane in range(EIGHT):
+        value = action_value(rules, lane_of(hints.actions, lane))
+        named_slots |= lanes_of(1 << lane) & 1 << (slots - 1 - value % slots)
+    cdef Ints start = where(is_zero(hints.touched), named_slots, highest_bits(hints.touched))
+    cdef Ints older = possible & (start + start - 1)
+    return highest_bits(where(is_zero(older), possible, older))
 
 
-cdef inline int hear(const Board* board, const Context* context, int hint, SlotSet touched,
-                     HandBelief* hand) noexcept nogil:
-    """Apply a hint's plain words and then its meaning. The slot that it is about, or -1."""
-    cdef CardSet hinted = cards_touched(board.rules, hint)
-    cdef SlotSet fresh = touched & ~hand.kept
-    cdef SlotSet coming = 0
-    cdef SlotSet hopeful = 0
+cdef inline Ints saving_hints(const Board* board, const Context* context, const HandBelief* hand,
+                              const Hints* hints) noexcept nogil:
+    """Those of a rank that touch the chop, if that may need saving and would be discarded."""
+    if context.useless or context.chop == hand.slots:
+        return each(0)
+    cdef CardSet at_risk = hand.could[context.chop] & context.worth_saving & ~board.next
+    return (hints.of_rank & contains(hints.touched, each(1 << context.chop))
+            & any_in(hints.cards, at_risk))
+
+
+cdef inline void narrow_focus(const Board* board, int slots, Cards meaning, Ints promises,
+                              Heard* heard) noexcept nogil:
+    """A card that is promised to be playable is not inverted, unless it must be."""
+    cdef CardSet inverted = inverted_cards(board.rules)
+    cdef Ints elsewhere, upright
+    cdef Cards cards
+    cdef int slot
+    for slot in range(slots):
+        elsewhere = is_zero(heard.focus & 1 << slot)
+        cards = both(heard.could[slot], joined(meaning.low | elsewhere, meaning.high | elsewhere))
+        if inverted:
+            upright = promises & ~elsewhere & any_in(cards, ~inverted)
+            cards = cards_where(upright, among(cards, ~inverted), cards)
+        heard.could[slot] = cards
+
+
+cdef inline void hear(const Board* board, const Context* context, const HandBelief* hand,
+                      const Hints* hints, Heard* heard) noexcept nogil:
+    """Apply each hint's plain words, and then its meaning."""
+    cdef Ints coming = each(0)
+    cdef Ints hopeful = each(0)
+    cdef Ints untouchable = each(0)
+    cdef Ints missed
+    cdef Cards cards
     cdef int slot
     for slot in range(hand.slots):
-        hand.could[slot] &= hinted ^ ~all_if(touched >> slot & 1)
-        coming |= surely_in(hand.could[slot], coming_cards(board)) << slot
-        hopeful |= ((hand.could[slot] & board.next) != 0) << slot
-    hand.kept |= touched
-    if coming & ~context.coming:
-        return -1      # it has shown a play by itself
-    if context.is_stall:
-        return -1
-    if (action_kind(board.rules, hint) == HINT_RANK and fresh >> context.chop & 1
-            and not context.useless
-            and hand.could[context.chop] & context.worth_saving & ~board.next):
-        hand.could[context.chop] &= context.worth_saving | board.next
-        return context.chop
-    hopeful &= touched & ~coming
-    if not hopeful:
-        return point_at_untouchable(board, context, hint, touched, coming, hand)
-    slot = highest_index(hopeful & fresh or hopeful)
-    promise(board, hand, slot, board.next)
-    return slot
+        missed = is_zero(hints.touched & 1 << slot)
+        cards = among(joined(hints.cards.low ^ missed, hints.cards.high ^ missed), hand.could[slot])
+        heard.could[slot] = cards
+        coming |= all_in(cards, coming_cards(board)) & 1 << slot
+        hopeful |= any_in(cards, board.next) & 1 << slot
+        if context.untouchable:
+            untouchable |= any_in(cards, context.untouchable) & 1 << slot
+    heard.kept = hints.touched | hand.kept
+
+    # One that has shown a play by itself means no more.
+    cdef Ints speaks = hints.given & is_zero(coming & ~context.coming) & ~all_where(context.is_stall)
+    cdef Ints saves = saving_hints(board, context, hand, hints)
+    hopeful &= hints.touched & ~coming
+    cdef Ints fresh = hopeful & ~hand.kept
+    cdef Ints focus = highest_bits(where(is_zero(fresh), hopeful, fresh))
+    cdef Cards meaning = each_set(board.next)
+    cdef Ints points
+    if context.untouchable and hand.slots:
+        points = speaks & ~saves & is_zero(hopeful)
+        focus = where(
+            points, pointed_slots(board.rules, hints, hand.slots, untouchable & ~coming), focus)
+        meaning = cards_where(points, each_set(context.untouchable), meaning)
+        heard.kept |= focus & points
+    heard.focus = speaks & where(saves, each(1 << context.chop), focus)
+    meaning = cards_where(saves, each_set(context.worth_saving | board.next), meaning)
+    narrow_focus(board, hand.slots, meaning, ~saves, heard)
 
 
 cdef inline bint may_raise_alarm(const Board* board, const Parade* view,
@@ -208,14 +251,23 @@ cdef inline void note_hint(const Rules* rules, const Parade* view, const Move* m
     cdef Board board
     cdef HandBelief hands[MAX_PARADE_SEATS]
     cdef HandBelief* hand = &hands[move.target]
+    cdef Hints hints
+    cdef Heard heard
     cdef int seat, slot
     read_board(rules, view, &board)
     for seat in range(rules.players):
         read_hand(&board, view, agreed, seat, move if seat == move.target else NULL, &hands[seat])
     find_queue(&board, hands)
     cdef Context context = context_of(&board, hand, move.before.parade.hints)
-    hear(&board, &context, move.action, move.touched, hand)
+    hints.actions = each(move.action)
+    hints.given = all_where(True)
+    hints.of_rank = all_where(action_kind(rules, move.action) == HINT_RANK)
+    hints.cards = each_set(cards_touched(rules, move.action))
+    hints.touched = each(move.touched)
+    hear(&board, &context, hand, &hints, &heard)
+    hand.kept = lane_of(heard.kept, 0)
     for slot in range(hand.slots):
+        hand.could[slot] = set_in(&heard.could[slot], 0)
         agreed.ruled_out.of[move.target][slot] = ~hand.could[slot]
     agreed.kept[move.target] = hand.kept
     agreed.promised[move.target] |= slots_in(hand, coming_cards(&board))

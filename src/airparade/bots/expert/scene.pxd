@@ -8,11 +8,21 @@ from airparade.bots.expert.conventions cimport (
 from airparade.bots.expert.weights cimport Weights
 from airparade.engine.bits cimport low_bits
 from airparade.engine.parade.cards cimport deck_play
-from airparade.native cimport (
-    ALL_OR_NOTHING, DECK_PLAYS, MAX_PARADE_SEATS, ActionMask, CardSet, Parade, Rules, all_if,
-    cards_after, cards_like, cards_of_rank, code_at, deck_size, hints_left, legal_mask, lowest_code,
-    player, popcount, rank_of, ranks, switches, unseen_by_both,
+from airparade.engine.slots cimport (
+    Cards, Ints, Reals, any_in, by_slot, count, count_in, each, from_bytes, less, only,
+    share_of_one, to_reals, worth_if,
 )
+from airparade.native cimport (
+    ALL_OR_NOTHING, DECK_PLAYS, MAX_PARADE_SEATS, MAX_SLOTS, ActionMask, CardSet, Parade, Rules,
+    all_if, cards_after, cards_like, cards_of_rank, code_at, deck_size, hints_left, legal_mask,
+    lowest_code, player, ranks, switches, unseen_by_both,
+)
+
+
+# A hand whose cards are known, in lanes.
+cdef struct SeenCards:
+    Ints codes
+    Cards cards            # every copy of each
 
 
 cdef struct Scene:
@@ -28,14 +38,15 @@ cdef struct Scene:
     CardSet soon           # one step from playable
     CardSet in_sight       # held by a partner
     CardSet twinned        # twice by the partners, or by one and surely by the mover
-    CardSet opening        # playable, and a partner holds the card after it
+    CardSet opening        # a partner holds the card after it
 
 
 cdef inline void look_at_partners(Scene* scene) noexcept nogil:
     cdef const Rules* rules = scene.board.rules
     cdef const HandBelief* hand
     cdef CardSet card
-    cdef int seat, slot
+    cdef int seat, slot, code
+    scene.opening = 0
     scene.in_sight = 0
     scene.twinned = 0
     for seat in range(rules.players):
@@ -44,7 +55,9 @@ cdef inline void look_at_partners(Scene* scene) noexcept nogil:
             continue
         hand = &scene.hands[seat]
         for slot in range(hand.slots):
-            card = cards_like(rules, code_at(scene.view, seat, slot))
+            code = code_at(scene.view, seat, slot)
+            card = cards_like(rules, code)
+            scene.opening |= cards_like(rules, code - 1)
             scene.twinned |= scene.in_sight & card
             scene.in_sight |= card
             scene.promised[seat] |= card & all_if(
@@ -53,17 +66,11 @@ cdef inline void look_at_partners(Scene* scene) noexcept nogil:
 
 cdef inline void look_at_piles(Scene* scene) noexcept nogil:
     cdef const Rules* rules = scene.board.rules
-    cdef CardSet after
-    cdef CardSet rest = scene.board.playable
-    cdef int code
+    cdef CardSet tops = scene.board.playable & rules.top_copies
     scene.soon = 0
-    scene.opening = 0
-    while rest:
-        code = lowest_code(rules, rest)
-        rest ^= cards_like(rules, code)
-        after = cards_after(rules, code)
-        scene.soon |= after
-        scene.opening |= cards_like(rules, code) & all_if((after & scene.in_sight) != 0)
+    while tops:
+        scene.soon |= cards_after(rules, lowest_code(rules, tops))
+        tops &= tops - 1
 
 
 cdef inline void look_at_own_hand(Scene* scene) noexcept nogil:
@@ -110,37 +117,53 @@ cdef inline CardSet promised_by_others(const Scene* scene, int seat) noexcept no
     return promised
 
 
-cdef inline float loss_of(const Scene* scene, int code) noexcept nogil:
-    """Of a card that the mover sees."""
+cdef inline void see_hand(const Rules* rules, const Parade* pos, int seat,
+                          SeenCards* seen) noexcept nogil:
+    cdef CardSet copies[MAX_SLOTS]
+    cdef int slot
+    for slot in range(MAX_SLOTS):
+        copies[slot] = cards_like(rules, code_at(pos, seat, slot))
+    seen.cards = by_slot(copies)
+    seen.codes = from_bytes(pos.hands[seat].codes)
+
+
+cdef inline Ints ranks_of(Ints codes) noexcept nogil:
+    return codes & 7
+
+
+cdef inline Reals losses_of(const Scene* scene, const SeenCards* seen) noexcept nogil:
     cdef const Board* board = &scene.board
     cdef const Weights* weights = scene.weights
-    cdef CardSet card = cards_like(board.rules, code)
-    cdef int above = ranks(board.rules) - rank_of(code)
-    cdef float last = weights.last_copy + weights.last_copy_rank * above
-    cdef float twin = (weights.twin + weights.twin_rank * above * (rank_of(code) > 1)
-                       + weights.twin_playable * ((card & board.playable) != 0)
-                       + weights.twin_soon * ((card & scene.soon) != 0)
+    cdef Ints rank = ranks_of(seen.codes)
+    cdef Reals above = to_reals(ranks(board.rules) - rank)
+    cdef Reals last = weights.last_copy + weights.last_copy_rank * above
+    cdef Reals twin = (weights.twin + only(less(each(1), rank), weights.twin_rank * above)
+                       + worth_if(any_in(seen.cards, board.playable), weights.twin_playable)
+                       + worth_if(any_in(seen.cards, scene.soon), weights.twin_soon)
                        + weights.twin_early * scene.deck_share)
-    return (last * ((card & board.last_copies) != 0)
-            + twin * ((card & board.needed & ~board.last_copies & ~scene.twinned) != 0))
+    return (only(any_in(seen.cards, board.last_copies), last)
+            + only(any_in(seen.cards, board.needed & ~board.last_copies & ~scene.twinned), twin))
 
 
-cdef inline float expected_loss(const Scene* scene, CardSet cards) noexcept nogil:
-    """Of one of these cards."""
+cdef inline Reals expected_losses(const Scene* scene, Cards cards) noexcept nogil:
+    """Of one card from each set."""
     cdef const Board* board = &scene.board
     cdef const Weights* weights = scene.weights
     cdef CardSet twins = board.needed & ~board.last_copies & ~scene.in_sight
     cdef CardSet of_rank
+    cdef float last, twin
     cdef int rank, above
-    if not cards & board.needed:
-        return 0
-    cdef float loss = (weights.twin_playable * popcount(cards & twins & board.playable)
-                       + weights.twin_soon * popcount(cards & twins & scene.soon))
+    cdef Reals loss = (weights.twin_playable * count_in(cards, twins & board.playable)
+                       + weights.twin_soon * count_in(cards, twins & scene.soon))
     for rank in range(1, ranks(board.rules) + 1):
-        of_rank = cards & cards_of_rank(board.rules, rank)
+        of_rank = cards_of_rank(board.rules, rank)
         above = ranks(board.rules) - rank
-        loss += (popcount(of_rank & board.last_copies)
-                 * (weights.last_copy + weights.last_copy_rank * above)
-                 + popcount(of_rank & twins)
-                 * (weights.twin + weights.twin_rank * above * (rank > 1)))
-    return loss * ONE_OVER[popcount(cards)]
+        last = weights.last_copy + weights.last_copy_rank * above
+        twin = weights.twin + weights.twin_rank * above * (rank > 1)
+        loss += (count_in(cards, of_rank & board.last_copies) * last
+                 + count_in(cards, of_rank & twins) * twin)
+    return loss * share_of_one(count(cards))
+
+
+cdef inline Reals own_losses(const Scene* scene) noexcept nogil:
+    return expected_losses(scene, by_slot(&scene.own.could[0]))

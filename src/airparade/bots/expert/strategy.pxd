@@ -7,15 +7,20 @@ from airparade.bots.common cimport (
 from airparade.bots.expert.conventions cimport (
     Agreed, HandBelief, as_believed, chop_of, may_raise_alarm, slots_in,
 )
-from airparade.bots.expert.hints cimport Heard, Target, aim_at, hint_worth
+from airparade.bots.expert.hints cimport Target, Weighed, aim_at, weigh_hints
 from airparade.bots.expert.scene cimport (
-    Scene, expected_loss, look_around, loss_of, promised_by_others,
+    Scene, SeenCards, expected_losses, look_around, losses_of, own_losses, promised_by_others,
+    see_hand,
 )
 from airparade.bots.expert.weights cimport Weights
 from airparade.engine.bits cimport has
+from airparade.engine.slots cimport (
+    LANE_NUMBERS, Ints, Reals, each, each_real, each_set, equal, lane_of, lanes_of, real_lane_of,
+    real_lesser, real_where, worth_if,
+)
 from airparade.native cimport (
     CardSet, Parade, Random, Rules, SlotSet, booms, cards_like, cards_of_rank, code_at, discard,
-    inverted_cards, lowest_code, lowest_index, play, pop_lowest, rank_of, ranks, seat_after,
+    inverted_cards, lowest_code, lowest_index, play, rank_of, ranks, seat_after,
 )
 
 
@@ -62,8 +67,9 @@ cdef inline float play_worth(const Scene* scene, int slot) noexcept nogil:
         return chance + WILD_BET
     cdef float miss = weights.boom if lives > 2 else weights.last_boom
     miss *= 1 - weights.boom_late * (1 - scene.deck_share)
-    return weights.bet * chance - (1 - chance) * (
-        miss + weights.bet_loss * expected_loss(scene, cards & ~scene.board.playable))
+    cdef Reals loss = expected_losses(scene, each_set(cards & ~scene.board.playable))
+    miss += weights.bet_loss * real_lane_of(loss, 0)
+    return weights.bet * chance - (1 - chance) * miss
 
 
 cdef inline Choice best_play(const Scene* scene) noexcept nogil:
@@ -114,12 +120,13 @@ cdef inline float risk_of_last_boom(const Scene* scene, int slot) noexcept nogil
 
 cdef inline Choice least_explosive_discard(const Scene* scene) noexcept nogil:
     cdef Choice best = Choice(-1, UNSURE, OUT_OF_THE_QUESTION)
+    cdef Reals losses = own_losses(scene)
     cdef float worth
     cdef int slot
     for slot in range(scene.own.slots):
         worth = -risk_of_last_boom(scene, slot) - discard_price(scene)
         if slot != chop_of(&scene.own):
-            worth -= expected_loss(scene, scene.own.could[slot])
+            worth -= real_lane_of(losses, slot)
         if slot == 0 or worth > best.worth:
             best = Choice(discard(scene.board.rules, slot), UNSURE, worth)
     return best
@@ -130,29 +137,33 @@ cdef inline Choice best_discard(const Scene* scene) noexcept nogil:
     cdef SlotSet useless = slots_in(&scene.own, ~scene.board.needed)
     cdef int slot = chop_of(&scene.own)
     cdef int other
-    cdef float other_loss
+    cdef Reals losses
     cdef float loss = 0
     if useless:
         slot = lowest_index(useless)
     elif slot == scene.own.slots:
         loss = -OUT_OF_THE_QUESTION
+        losses = own_losses(scene)
         for other in range(scene.own.slots):
-            other_loss = expected_loss(scene, scene.own.could[other])
-            if other_loss < loss:
+            if real_lane_of(losses, other) < loss:
                 slot = other
-                loss = other_loss
+                loss = real_lane_of(losses, other)
     if slot < scene.own.slots and risk_of_last_boom(scene, slot):
         return least_explosive_discard(scene)
     return Choice(discard(scene.board.rules, slot), SURE if useless else UNSURE,
                   -scene.weights.own_loss * loss - discard_price(scene))
 
 
-cdef inline float discard_worth(const Scene* scene, Choice best, int slot) noexcept nogil:
-    """Any slot's, beside the `best` discard."""
-    if discard(scene.board.rules, slot) == best.action:
-        return best.worth
-    cdef float loss = expected_loss(scene, scene.own.could[slot]) + risk_of_last_boom(scene, slot)
-    return min(best.worth, -loss - discard_price(scene))
+cdef inline Reals discard_worths(const Scene* scene, Choice best, Reals losses) noexcept nogil:
+    """Every slot's, beside the `best` discard. `losses` are the `own_losses`."""
+    cdef const Rules* rules = scene.board.rules
+    cdef int slot
+    if inverted_cards(rules):
+        for slot in range(scene.own.slots):
+            losses += worth_if(lanes_of(1 << slot), risk_of_last_boom(scene, slot))
+    cdef Reals worths = real_lesser(each_real(best.worth), -losses - discard_price(scene))
+    cdef Ints is_best = equal(LANE_NUMBERS, each(best.action - discard(rules, 0)))
+    return real_where(is_best, each_real(best.worth), worths)
 
 
 cdef inline float token_worth(const Weights* weights, int tokens) noexcept nogil:
@@ -175,22 +186,30 @@ cdef inline float token_price(const Scene* scene, Choice discarding) noexcept no
             + weights.token_with_useless * (discarding.reason == SURE))
 
 
+cdef inline void keep_best(const Weighed* weighed, Choice* best) noexcept nogil:
+    cdef float worth
+    cdef int lane
+    for lane in range(weighed.count):
+        worth = real_lane_of(weighed.worth, lane)
+        best.action = lane_of(weighed.hints.actions, lane) if worth > best.worth else best.action
+        best.worth = max(worth, best.worth)
+
+
 cdef inline Choice best_hint(const Scene* scene, double* worths) noexcept nogil:
     """Before its token's price. Unless it is NULL, worths[action] gets every hint's worth."""
     cdef Choice best = Choice(-1, UNSURE, OUT_OF_THE_QUESTION)
     cdef Target target
-    cdef Heard heard
-    cdef float worth
-    cdef int ahead, hint
+    cdef Weighed weighed
+    cdef int ahead, lane
     for ahead in range(1, scene.board.rules.players):
         aim_at(scene, ahead, &target)
         while target.hints:
-            hint = pop_lowest(&target.hints)
-            worth = hint_worth(scene, &target, hint, &heard)
-            if worths:
-                worths[hint] = worth
-            best.action = hint if worth > best.worth else best.action
-            best.worth = max(worth, best.worth)
+            weigh_hints(scene, &target, &weighed)
+            keep_best(&weighed, &best)
+            if worths == NULL:
+                continue
+            for lane in range(weighed.count):
+                worths[lane_of(weighed.hints.actions, lane)] = real_lane_of(weighed.worth, lane)
     return best
 
 
@@ -206,7 +225,9 @@ cdef inline float danger_to_next(const Scene* scene) noexcept nogil:
     cdef int code = code_at(scene.view, seat, chop_of(hand))
     if not cards_like(board.rules, code) & board.last_copies:
         return 0
-    return loss_of(scene, code)
+    cdef SeenCards seen
+    see_hand(board.rules, scene.view, seat, &seen)
+    return real_lane_of(losses_of(scene, &seen), chop_of(hand))
 
 
 cdef inline bint is_busy(const Scene* scene) noexcept nogil:
@@ -266,8 +287,9 @@ cdef inline void value_moves(const Rules* rules, const void* view, const void* m
     cdef float price = token_price(&scene, discarding)
     for action in range(rules.num_actions):
         values[action] = values[action] - price if has(scene.legal, action) else HOPELESS_PLAY
+    cdef Reals discards = discard_worths(&scene, discarding, own_losses(&scene))
     for slot in range(scene.own.slots):
         action = as_believed(rules, &scene.own, play(rules, slot))
         values[action] = play_worth(&scene, slot)
         action = as_believed(rules, &scene.own, discard(rules, slot))
-        values[action] = discard_worth(&scene, discarding, slot)
+        values[action] = real_lane_of(discards, slot)

@@ -1,3 +1,5 @@
+from libc.stdint cimport uint16_t
+
 from airparade._core cimport WeighingBot
 from airparade.bots.learned.network cimport Network
 from airparade.bots.learned.question cimport Encoding
@@ -8,8 +10,9 @@ from airparade.engine.team cimport Insight
 cdef struct Brain:
     Encoding encoding
     Network policy, value
-    const Head* policy_head    # these two only with `expert`'s conventions
-    const Head* value_head
+    # With `expert`'s conventions it plays by these, the policy in small integers. Else they are NULL.
+    const Head* policy_head
+    const uint16_t* policy_table
 
 
 cdef class Learned(WeighingBot):
@@ -21,5 +24,6 @@ cdef class Learned(WeighingBot):
     cdef int players       # that the weights are for; 0 for any number
 
     cdef int load(self, object weights) except -1
+    cdef int play_in_integers(self) except -1
     cdef Network network_of(self, object rounded) except *
     cdef void* keep(self, object array, object dtype) except NULL

@@ -2,69 +2,35 @@
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.stdint cimport int16_t
-from libc.string cimport memcpy
 
 cimport airparade.bots.learned.parade_facts as parade_facts
 cimport airparade.bots.learned.tower_facts as tower_facts
 from airparade._core cimport EITHER_GAME, Bot, Game, View, aligned_copy, checked_int, data_of
-from airparade.bots.common cimport Board, read_board
-from airparade.bots.expert.conventions cimport HandBelief, read_hand
-from airparade.bots.expert.weights cimport Weights
-from airparade.bots.learned.candidates cimport find_candidates
-from airparade.bots.learned.features cimport Memory, Reading, add_view, observe, read_view
+from airparade.bots.convention_table cimport Conventions, best_conventions
 from airparade.bots.learned.layout cimport rows_for
 from airparade.bots.learned.network cimport WIDEST, Activations, answer, sum_logits
-from airparade.bots.learned.question cimport (
-    TO_JUDGE, TO_LEARN, TO_MOVE, Purpose, Question, copy_rows,
-)
-from airparade.bots.learned.truth cimport add_deck_order, add_truth
+from airparade.bots.learned.question cimport TO_JUDGE, TO_MOVE, Question
 from airparade.engine.layer_table cimport (
     EMBEDDING, HIDDEN, LINEAR, PADDING, RELU, SHORT_PADDING, Dense, Layers,
 )
-from airparade.engine.parade.view cimport view as make_view
 from airparade.engine.rules cimport PARADE, TOWER
-from airparade.native cimport (
-    MAX_ACTIONS, MAX_PARADE_SEATS, CardSet, CompiledPolicy, Parade, Random, Rules, best_score,
-)
+from airparade.native cimport MAX_ACTIONS, MAX_PARADE_SEATS, CompiledPolicy, Random, Rules
 
 import functools
 
 import numpy as np
 
 from airparade.bots.learned import weights as files
-from airparade.bots.tuned import tuned_weights
+from airparade.bots.learned.integers import in_integers
 from airparade.engine.kernels import cpu
 from airparade.errors import DamagedData, InvalidOption
 from airparade.networks.weights import Layer, in_panels, padded
 from airparade.storage.pickles import fields_of, reduced, versioned
 
 cdef const Layers* layers = <const Layers*>PyCapsule_GetPointer(cpu.layer_table, "airparade.layers")
-cdef Weights EXPERT = tuned_weights("airparade.bots.expert", "weights.json")
+cdef const Conventions* conventions = best_conventions()
 cdef double READING_TEMPERATURE = 0.5
 cdef double NO_CANDIDATE = -30     # the value of such a move, below the best candidate's
-
-
-cdef void read_by_conventions(const Rules* rules, const void* table, const void* memory,
-                              Purpose purpose, Question* question) noexcept nogil:
-    cdef const Parade* pos = <const Parade*>table
-    cdef const Parade* view = pos
-    cdef Parade seen
-    cdef Reading reading
-    if purpose != TO_MOVE:
-        make_view(rules, pos, pos.turn.player, &seen)
-        view = &seen
-    read_view(rules, view, <const Memory*>memory, &EXPERT, &reading)
-    add_view(&reading, &question.for_policy)
-    if purpose != TO_JUDGE:
-        find_candidates(&reading, &question.choices, &question.for_policy)
-    if purpose == TO_MOVE:
-        return
-    copy_rows(&question.for_policy, question.for_policy.shared, &question.for_value)
-    question.for_value.shared = question.for_policy.shared
-    add_truth(&reading, pos, &question.for_value)
-    question.anchor = best_score(rules, pos)
-    if purpose == TO_LEARN:
-        add_deck_order(&reading, pos, &question.for_value)
 
 
 cdef inline void find_logits(const Rules* rules, const void* view, const void* memory,
@@ -76,8 +42,7 @@ cdef inline void find_logits(const Rules* rules, const void* view, const void* m
         answer(layers, &brain.policy, &question.for_policy, &found)
         sum_logits(&question.choices, &found, logits)
         return
-    layers.forward_rounded(brain.policy_head, brain.policy.table, brain.policy.units[0],
-                           &question.for_policy, logits)
+    layers.forward_in_integers(brain.policy_head, brain.policy_table, &question.for_policy, logits)
     for at in range(question.choices.count):
         logits[at] += question.choices.priors[at]
 
@@ -120,22 +85,8 @@ cdef double expected_score(const Rules* rules, const void* position, const void*
     cdef Question question
     cdef Activations found
     brain.encoding.read(rules, position, memory, TO_JUDGE, &question)
-    if brain.value_head == NULL:
-        answer(layers, &brain.value, &question.for_value, &found)
-    else:
-        layers.forward_rounded(brain.value_head, brain.value.table, brain.value.units[0],
-                               &question.for_value, found.outputs)
+    answer(layers, &brain.value, &question.for_value, &found)
     return question.anchor + found.outputs[0]
-
-
-cdef void suspect(const Rules* rules, const void* seen, const void* memory,
-                  CardSet* out) noexcept nogil:
-    cdef const Parade* view = <const Parade*>seen
-    cdef Board board
-    cdef HandBelief hand
-    read_board(rules, view, &board)
-    read_hand(&board, view, &(<const Memory*>memory).agreed, view.turn.viewer, NULL, &hand)
-    memcpy(out, hand.could, hand.slots * sizeof(CardSet))
 
 
 def sizes_of(str inputs, int players):
@@ -195,7 +146,22 @@ cdef class Learned(WeighingBot):
     def __init__(self, weights=None, temperature=0):
         if weights is not None:
             self.load(weights if type(weights) is files.Weights else files.Weights.load(weights))
+            self.play_in_integers()
         self.set_temperature(temperature)
+
+    @staticmethod
+    def in_training(weights):
+        """With its layers in floats, which is how their gradients are taken."""
+        cdef Learned bot = Learned()
+        bot.load(weights)
+        return bot
+
+    cdef int play_in_integers(self) except -1:
+        if self.weights.inputs == files.CONVENTIONS:
+            head, table = in_integers(self.weights.policy)
+            self.brain.policy_head = <const Head*>self.keep(head, np.uint8)
+            self.brain.policy_table = <const uint16_t*>self.keep(table, np.uint8)
+        return 0
 
     cdef int load(self, object weights) except -1:
         cdef Brain* brain = &self.brain
@@ -208,10 +174,8 @@ cdef class Learned(WeighingBot):
         brain.value = self.network_of(weights.value)
         self.insight = Insight(NULL, expected_score, NULL, brain, 0)
         if weights.inputs == files.CONVENTIONS:
-            brain.encoding = Encoding(read_by_conventions, observe, sizeof(Memory))
-            brain.policy_head = <const Head*>self.keep(weights.policy.head, np.float32)
-            brain.value_head = <const Head*>self.keep(weights.value.head, np.float32)
-            self.insight.suspect = suspect
+            brain.encoding = conventions.encoding
+            self.insight.suspect = conventions.suspect
         elif weights.inputs == files.PARADE_FACTS:
             brain.encoding = Encoding(
                 parade_facts.read, parade_facts.observe, sizeof(parade_facts.Touches))

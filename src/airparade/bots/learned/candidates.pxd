@@ -1,27 +1,33 @@
 # cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
 # The moves that the network chooses among, each with `expert`'s opinion as its prior logit.
 
-from airparade.bots.common cimport OUT_OF_THE_QUESTION, Choice, clamp, odds, surely_in
+from airparade.bots.common cimport OUT_OF_THE_QUESTION, Choice
 from airparade.bots.expert.conventions cimport as_believed, may_raise_alarm
-from airparade.bots.expert.hints cimport Heard, Target, aim_at, hint_worth
-from airparade.bots.expert.scene cimport Scene, expected_loss
+from airparade.bots.expert.hints cimport Target, Weighed, aim_at, weigh_hints
+from airparade.bots.expert.scene cimport Scene, own_losses, ranks_of
 from airparade.bots.expert.strategy cimport (
-    UNSURE, best_discard, best_play, discard_worth, pick, play_worth, thinks_of_hints, token_price,
+    UNSURE, best_discard, best_play, discard_worths, keep_best, pick, play_worth, thinks_of_hints,
+    token_price,
 )
 from airparade.bots.learned.features cimport Reading, SeenHand
+from airparade.bots.learned.lane_rows cimport row_1, row_2, row_3
 from airparade.bots.learned.layout cimport (
-    A_BET, A_DISCARD, A_RANK_HINT, A_SUIT_HINT, A_SURE_PLAY, CardRows, HintRows, MoveKind, MoveRows,
-    layout,
+    A_BET, A_DISCARD, A_RANK_HINT, A_SUIT_HINT, A_SURE_PLAY, CardRows, HintRows, MoveRows, layout,
 )
-from airparade.bots.learned.question cimport Choices, Cursor, add, add_if, end_input
+from airparade.bots.learned.question cimport Choices, Cursor, end_input
 from airparade.bots.learned.terms cimport (
-    FINE_ODDS, KEPT, WORTHS, HandTerms, known_rank, odds_term, read_terms, worth_term,
+    FINE_ODDS, KEPT, PLAYABLE, WORTHS, Terms, clamped_terms, keep_terms, odds_terms, status_terms,
+    terms_of, worth_terms,
 )
+from airparade.engine.bits cimport low_bits, u64
 from airparade.engine.layer_table cimport PADDING, Sparse
+from airparade.engine.slots cimport (
+    LANE_NUMBERS, Ints, Reals, among, contains, count, each, each_real, equal, index_of, is_zero,
+    lane_of, lanes_in, lanes_of, look_up, lowest_bits, one_if, real_lane_of, real_less, real_lesser,
+    real_where, share_of_one, to_reals, where,
+)
 from airparade.native cimport (
-    DISCARD, HINT_RANK, MAX_ACTIONS, PLAY, ActionMask, CardSet, Rules, action_kind, action_slot,
-    action_towards, booms, cards_like, deck_size, discard, inverted_cards, play, pop_lowest,
-    rank_of,
+    Rules, booms, deck_size, discard, inverted_cards, play, pop_lowest,
 )
 
 
@@ -37,173 +43,282 @@ cdef enum Endgame:
     LAST_CARDS = 4     # in the deck, from which on any bet is a candidate, at half the cost
 
 
+ctypedef int Room
+cdef enum:
+    MOST_WEIGHED = 10  # two groups of hints for each partner
+    MOST_ROWS = 24
+
+
 # Every legal move, as `expert` sees it.
 cdef struct Opinions:
     int choice
-    float worths[MAX_ACTIONS]
-    Heard heard[MAX_ACTIONS]
+    float best             # the worth that the priors are measured from
+    float token_price
+    Reals losses, discards, plays      # by slot
+    int groups
+    Weighed hints[MOST_WEIGHED]
 
 
-cdef inline float bet_worth(const Scene* scene, int slot) noexcept nogil:
+# Moves in lanes, with their features.
+cdef struct Moves:
+    Ints actions
+    Reals worths, priors
+    u64 candidates         # the lanes
+    int count, rare_count
+    Ints rows[MOST_ROWS]
+    Ints rare_rows[MOST_ROWS]      # below 0 for a move that lacks the feature
+
+
+cdef inline Reals bet_worths(const Reading* reading) noexcept nogil:
     """Bolder than `expert`'s, so that training gets to try bets."""
+    cdef const Scene* scene = &reading.scene
     cdef const Rules* rules = scene.board.rules
-    cdef float chance = odds(scene.own.could[slot], scene.board.playable)
+    cdef Reals chance = to_reals(reading.playable) * share_of_one(reading.own.terms.size)
     cdef float miss = MISS if booms(rules, scene.view) > 1 else LAST_MISS
     if deck_size(rules, scene.view) <= LAST_CARDS:
-        return chance - (1 - chance) * miss / 2
-    if chance < LEAST_ODDS:
-        return OUT_OF_THE_QUESTION
-    return chance - (1 - chance) * miss
+        miss /= 2
+        return chance - (each_real(1) - chance) * miss
+    return real_where(real_less(chance, each_real(LEAST_ODDS)), each_real(OUT_OF_THE_QUESTION),
+                      chance - (each_real(1) - chance) * miss)
 
 
-cdef inline void ask_expert(const Scene* scene, Opinions* opinions) noexcept nogil:
+cdef inline Ints sure_plays(const Reading* reading) noexcept nogil:
+    return equal(reading.own.terms.belief, each(PLAYABLE))
+
+
+cdef inline Reals play_worths(const Reading* reading) noexcept nogil:
+    cdef Reals worths = bet_worths(reading)
+    cdef u64 sure = lanes_in(sure_plays(reading)) & low_bits(reading.scene.own.slots)
+    cdef int slot
+    while sure:
+        slot = pop_lowest(&sure)
+        worths = real_where(
+            lanes_of(1 << slot), each_real(play_worth(&reading.scene, slot)), worths)
+    return worths
+
+
+cdef inline Choice weigh_every_hint(const Scene* scene, Opinions* opinions) noexcept nogil:
+    cdef Choice best = Choice(-1, UNSURE, OUT_OF_THE_QUESTION)
+    cdef Target target
+    cdef int ahead
+    opinions.groups = 0
+    if not scene.tokens:
+        return best
+    for ahead in range(1, scene.board.rules.players):
+        aim_at(scene, ahead, &target)
+        while target.hints:
+            weigh_hints(scene, &target, &opinions.hints[opinions.groups])
+            keep_best(&opinions.hints[opinions.groups], &best)
+            opinions.groups += 1
+    best.worth -= opinions.token_price
+    return best
+
+
+cdef inline void ask_expert(const Reading* reading, Opinions* opinions) noexcept nogil:
+    cdef const Scene* scene = &reading.scene
     cdef const Rules* rules = scene.board.rules
     cdef Choice playing = best_play(scene)
     cdef Choice discarding = best_discard(scene)
-    cdef Choice hinting = Choice(-1, UNSURE, OUT_OF_THE_QUESTION)
-    cdef Target target
-    cdef float worth, price
-    cdef int slot, ahead, hint
-    for slot in range(scene.own.slots):
-        if surely_in(scene.own.could[slot], scene.board.playable):
-            opinions.worths[play(rules, slot)] = play_worth(scene, slot)
-        else:
-            opinions.worths[play(rules, slot)] = bet_worth(scene, slot)
-        opinions.worths[discard(rules, slot)] = discard_worth(scene, discarding, slot)
-    if scene.tokens:
-        price = token_price(scene, discarding)
-        for ahead in range(1, rules.players):
-            aim_at(scene, ahead, &target)
-            while target.hints:
-                hint = pop_lowest(&target.hints)
-                worth = hint_worth(scene, &target, hint, &opinions.heard[hint])
-                opinions.worths[hint] = worth - price
-                hinting.action = hint if worth > hinting.worth else hinting.action
-                hinting.worth = max(worth, hinting.worth)
-        hinting.worth -= price
+    opinions.losses = own_losses(scene)
+    opinions.discards = discard_worths(scene, discarding, opinions.losses)
+    opinions.plays = play_worths(reading)
+    opinions.token_price = token_price(scene, discarding)
+    cdef Choice hinting = weigh_every_hint(scene, opinions)
     if not thinks_of_hints(scene, playing):
         hinting.action = -1
     opinions.choice = pick(scene, playing, discarding, hinting)
+    cdef float best = discarding.worth
+    if opinions.choice == hinting.action:
+        best = hinting.worth
+    elif opinions.choice != discarding.action:
+        best = real_lane_of(opinions.plays, max(opinions.choice - play(rules, 0), 0))
+    opinions.best = max(best, -MISS)
 
 
-cdef inline void add_any_move(const Reading* reading, MoveKind kind, bint is_experts, float worth,
-                              Cursor* features) noexcept nogil:
-    cdef MoveRows* rows = &layout().move[kind]
-    cdef const SeenHand* next_hand = &reading.partners[0]
-    add(features, &rows.tokens_expert[reading.tokens][is_experts])
-    add(features, &rows.pace[reading.pace])
-    add(features, &rows.deck[reading.deck])
-    add(features, &rows.worth[worth_term(worth)])
-    add(features, &rows.status[reading.own.status])
-    add(features, &rows.next_chop[next_hand.classes[next_hand.terms.chop]])
+cdef inline bint find_priors(const Opinions* opinions, Ints actions, Reals worths, u64 legal,
+                             Moves* moves) noexcept nogil:
+    """Start on some moves. False if none is a candidate."""
+    cdef Reals priors = PRIOR_PER_POINT * real_lesser(worths - opinions.best, each_real(0))
+    priors = real_where(equal(actions, each(opinions.choice)), each_real(EXPERTS_CHOICE), priors)
+    moves.actions = actions
+    moves.worths = worths
+    moves.priors = priors
+    moves.candidates = legal & ~lanes_in(real_less(priors, each_real(LOWEST_PRIOR)))
+    moves.count = 0
+    moves.rare_count = 0
+    return moves.candidates != 0
 
 
-cdef inline void add_card_move(const Reading* reading, bint is_play, int slot,
-                               Cursor* features) noexcept nogil:
+cdef inline void note(Moves* moves, Ints rows) noexcept nogil:
+    moves.rows[moves.count] = rows
+    moves.count += 1
+
+
+cdef inline void note_where(Moves* moves, Ints mask, Ints rows) noexcept nogil:
+    """No candidate has most of these, and then they cost nothing more."""
+    moves.rare_rows[moves.rare_count] = rows | ~mask
+    moves.rare_count += (lanes_in(mask) & moves.candidates) != 0
+
+
+cdef inline void note_any_move(const Reading* reading, const Opinions* opinions, Ints kinds,
+                               Moves* moves) noexcept nogil:
+    cdef MoveRows* rows = &layout().move[0]
+    cdef Ints start = kinds * <int>sizeof(MoveRows)
+    cdef Ints is_experts = one_if(equal(moves.actions, each(opinions.choice)))
+    note(moves, start + row_2(rows.tokens_expert, reading.tokens, is_experts))
+    note(moves, start + row_1(rows.pace, reading.pace))
+    note(moves, start + row_1(rows.deck, reading.deck))
+    note(moves, start + row_1(rows.worth, worth_terms(moves.worths)))
+    note(moves, start + row_1(rows.status, reading.own.status))
+    note(moves, start + row_1(rows.next_chop, reading.partners[0].chop_class))
+
+
+# The terms that a slot's play and its discard have in common, beyond those of the Reading.
+cdef struct CardTerms:
+    Ints playable, useless, last_copy, opening, in_sight, loss
+    bint is_alarm
+
+
+cdef inline void read_card_terms(const Reading* reading, const Opinions* opinions,
+                                 CardTerms* terms) noexcept nogil:
     cdef const Scene* scene = &reading.scene
-    cdef const SeenHand* next_hand = &reading.partners[0]
-    cdef CardRows* rows = &layout().card[is_play]
-    cdef CardSet cards = scene.own.could[slot]
-    cdef int playable = odds_term(cards, reading.sets.playable, FINE_ODDS)
-    cdef float loss = expected_loss(scene, cards)
-    add(features, &rows.slot_keep[slot][reading.own.keep[slot]])
-    add(features, &rows.public_private[reading.public_belief[slot]][reading.own.belief[slot]])
-    add(features, &rows.rank_width[known_rank(scene.board.rules, cards)][reading.own.width[slot]])
-    add(features, &rows.playable_lives[playable][reading.lives])
-    add(features, &rows.useless[odds_term(cards, ~reading.sets.needed, FINE_ODDS)])
-    add(features, &rows.last_copy[odds_term(cards, reading.sets.last_copies, FINE_ODDS)])
-    add(features, &rows.opening[odds_term(cards, scene.opening, FINE_ODDS)])
-    add(features, &rows.in_sight[odds_term(cards, scene.in_sight & scene.board.needed, FINE_ODDS)])
-    add(features, &rows.loss[clamp(<int>(4 * loss), 0, WORTHS - 1)])
-    add(features, &rows.last_move_slot_hinted[reading.last_move][slot][reading.hinted >> slot & 1])
-    add_if(features, may_raise_alarm(&scene.board, scene.view, &scene.hands[scene.mover]),
-           &rows.alarm_next_chop[next_hand.classes[next_hand.terms.chop]])
+    cdef Ints size = reading.own.terms.size
+    cdef Ints opening = count(among(reading.own.could, scene.opening & scene.board.playable))
+    cdef Ints in_sight = count(among(reading.own.could, scene.in_sight & scene.board.needed))
+    terms.playable = odds_terms(reading.playable, size, FINE_ODDS)
+    terms.useless = odds_terms(reading.useless, size, FINE_ODDS)
+    terms.last_copy = odds_terms(reading.last_copies, size, FINE_ODDS)
+    terms.opening = odds_terms(opening, size, FINE_ODDS)
+    terms.in_sight = odds_terms(in_sight, size, FINE_ODDS)
+    terms.loss = clamped_terms(each_real(4) * opinions.losses, WORTHS)
+    terms.is_alarm = may_raise_alarm(&scene.board, scene.view, &scene.hands[scene.mover])
 
 
-cdef inline void add_hint(const Reading* reading, int hint, const Heard* heard,
-                          Cursor* features) noexcept nogil:
-    cdef const Rules* rules = reading.scene.board.rules
-    cdef int ahead = action_towards(rules, hint)
-    cdef const SeenHand* before = &reading.partners[ahead - 1]
-    cdef HintRows* rows = &layout().partner[ahead - 1].hint
-    cdef bint of_rank = action_kind(rules, hint) == HINT_RANK
-    cdef HandTerms after
-    cdef int slot, kind, belief, rank
-    cdef bint touched, misread
-    read_terms(&reading.sets, &heard.hand, &after)
-    for slot in range(heard.hand.slots):
-        kind = before.classes[slot]
-        belief = after.belief[slot]
-        rank = rank_of(before.codes[slot])
-        touched = heard.touched >> slot & 1
-        misread = not heard.hand.could[slot] & cards_like(rules, before.codes[slot])
-        add(features, &rows.class_belief_keep[kind][belief][after.keep[slot]])
-        add(features, &rows.class_width_touched[kind][after.width[slot]][touched])
-        add_if(features, belief != before.terms.belief[slot],
-               &rows.class_before_after[kind][before.terms.belief[slot]][belief])
-        add_if(features, touched,
-               &rows.class_rank_fresh[kind][rank][before.terms.keep[slot] != KEPT])
-        add_if(features, misread, &rows.misread_class_belief[kind][belief])
-    add(features, &rows.status_chop[after.status][before.classes[after.chop]])
-    add(features, &rows.status_before_after[before.terms.status][after.status])
-    add(features, &rows.kind_touched[of_rank][heard.touched])
-    add(features, &rows.kind_focus[of_rank][
-        before.classes[heard.hand.slots if heard.focus < 0 else heard.focus]])
-    add(features, &rows.gain[worth_term(heard.gain)])
+cdef inline void note_card_moves(const Reading* reading, const CardTerms* terms, bint are_plays,
+                                 Moves* moves) noexcept nogil:
+    cdef CardRows* rows = &layout().card[are_plays]
+    cdef Ints hinted = one_if(lanes_of(reading.hinted))
+    note(moves, row_2(rows.slot_keep, LANE_NUMBERS, reading.own.keep))
+    note(moves, row_2(rows.public_private, reading.public_beliefs, reading.own.terms.belief))
+    note(moves, row_2(rows.rank_width, reading.known_ranks, reading.own.terms.width))
+    note(moves, row_2(rows.playable_lives, terms.playable, reading.lives))
+    note(moves, row_1(rows.useless, terms.useless))
+    note(moves, row_1(rows.last_copy, terms.last_copy))
+    note(moves, row_1(rows.opening, terms.opening))
+    note(moves, row_1(rows.in_sight, terms.in_sight))
+    note(moves, row_1(rows.loss, terms.loss))
+    note(moves, row_3(rows.last_move_slot_hinted, reading.last_move, LANE_NUMBERS, hinted))
+    if terms.is_alarm:
+        note(moves, row_1(rows.alarm_next_chop, reading.partners[0].chop_class))
 
 
-cdef inline void list_candidates(const Reading* reading, const Opinions* opinions,
-                                 Choices* found) noexcept nogil:
-    cdef ActionMask legal = reading.scene.legal
-    cdef float best = max(opinions.worths[opinions.choice], -MISS)
-    cdef float prior
-    cdef int action
-    cdef int count = 0
-    while legal:
-        action = pop_lowest(&legal)
-        prior = PRIOR_PER_POINT * min(opinions.worths[action] - best, 0)
-        prior = EXPERTS_CHOICE if action == opinions.choice else prior
-        found.actions[count] = action
-        found.priors[count] = prior
-        count += prior >= LOWEST_PRIOR
-    found.count = count
+cdef inline void note_hinted_slot(const Reading* reading, const Weighed* weighed, int slot,
+                                  Moves* moves) noexcept nogil:
+    cdef const SeenHand* before = &reading.partners[weighed.ahead - 1]
+    cdef HintRows* rows = &layout().partner[weighed.ahead - 1].hint
+    cdef int kind = lane_of(before.classes, slot)
+    cdef int rank = lane_of(ranks_of(before.seen.codes), slot)
+    cdef int old_belief = lane_of(before.hand.terms.belief, slot)
+    cdef bint is_fresh = lane_of(before.hand.keep, slot) != KEPT
+    cdef Ints own_bit = each(1 << slot)
+    cdef Ints touched = contains(weighed.hints.touched, own_bit)
+    cdef Terms after = terms_of(
+        &reading.sets, weighed.heard.could[slot], weighed.outlook.sizes[slot])
+    note(moves, row_3(rows.class_belief_keep, kind, after.belief,
+                      keep_terms(own_bit, weighed.heard.kept)))
+    note(moves, row_3(rows.class_width_touched, kind, after.width, one_if(touched)))
+    note_where(moves, ~equal(after.belief, each(old_belief)),
+               row_3(rows.class_before_after, kind, old_belief, after.belief))
+    note_where(moves, touched, row_3(rows.class_rank_fresh, kind, rank, is_fresh))
+    note_where(moves, contains(weighed.outlook.misread, own_bit),
+               row_2(rows.misread_class_belief, kind, after.belief))
 
 
-cdef inline void add_candidates(const Reading* reading, const Opinions* opinions,
-                                Choices* found, Sparse* inputs) noexcept nogil:
-    """An input for each, after `add_view`."""
-    cdef const Scene* scene = &reading.scene
-    cdef const Rules* rules = scene.board.rules
-    cdef Cursor features = Cursor(&inputs.rows[inputs.shared])
-    cdef MoveKind kind
-    cdef int at, action, slot
-    for at in range(found.count):
-        action = found.actions[at]
-        slot = action_slot(rules, action)
-        if action_kind(rules, action) == DISCARD:
-            kind = A_DISCARD
-            add_card_move(reading, False, slot, &features)
-        elif action_kind(rules, action) == PLAY:
-            kind = A_SURE_PLAY if surely_in(scene.own.could[slot], scene.board.playable) else A_BET
-            add_card_move(reading, True, slot, &features)
-        else:
-            kind = A_RANK_HINT if action_kind(rules, action) == HINT_RANK else A_SUIT_HINT
-            add_hint(reading, action, &opinions.heard[action], &features)
-        add_any_move(reading, kind, action == opinions.choice, opinions.worths[action], &features)
-        end_input(inputs, &features)
-        found.own_outputs[at] = at * PADDING
-        found.shared_outputs[at] = at * PADDING + 1    # padding, which is always 0
+cdef inline void note_hints(const Reading* reading, const Weighed* weighed,
+                            Moves* moves) noexcept nogil:
+    cdef const SeenHand* before = &reading.partners[weighed.ahead - 1]
+    cdef HintRows* rows = &layout().partner[weighed.ahead - 1].hint
+    cdef Ints of_rank = one_if(weighed.hints.of_rank)
+    cdef Ints kept = weighed.heard.kept
+    cdef int slot
+    for slot in range(weighed.slots):
+        note_hinted_slot(reading, weighed, slot, moves)
+    cdef Ints status = status_terms(
+        weighed.outlook.playable, weighed.outlook.useless, kept, weighed.slots)
+    cdef Ints chop = index_of(lowest_bits(~kept))
+    cdef Ints focus = where(
+        is_zero(weighed.heard.focus), each(weighed.slots), index_of(weighed.heard.focus))
+    note(moves, row_2(rows.status_chop, status, look_up(before.classes, chop)))
+    note(moves, row_2(rows.status_before_after, before.hand.status, status))
+    note(moves, row_2(rows.kind_touched, of_rank, weighed.hints.touched))
+    note(moves, row_2(rows.kind_focus, of_rank, look_up(before.classes, focus)))
+    note(moves, row_1(rows.gain, worth_terms(weighed.gain)))
+
+
+cdef inline void add_candidates(const Moves* moves, Choices* found, Sparse* inputs,
+                                Cursor* features) noexcept nogil:
+    cdef u64 lanes = moves.candidates
+    cdef int count = moves.count
+    cdef int rare_count = moves.rare_count
+    cdef int lane, at, row
+    while lanes:
+        lane = pop_lowest(&lanes)
+        for at in range(count):
+            features.at[at] = lane_of(moves.rows[at], lane)
+        features.at += count
+        for at in range(rare_count):
+            row = lane_of(moves.rare_rows[at], lane)
+            features.at[0] = row
+            features.at += row >= 0
+        end_input(inputs, features)
+        found.actions[found.count] = lane_of(moves.actions, lane)
+        found.priors[found.count] = real_lane_of(moves.priors, lane)
+        found.own_outputs[found.count] = found.count * PADDING
+        found.shared_outputs[found.count] = found.count * PADDING + 1  # padding, which is always 0
+        found.count += 1
 
 
 cdef inline void find_candidates(const Reading* reading, Choices* found,
                                  Sparse* inputs) noexcept nogil:
     """The candidates, and their inputs after those that `add_view` has started."""
     cdef const Scene* scene = &reading.scene
+    cdef const Rules* rules = scene.board.rules
+    cdef Cursor features = Cursor(&inputs.rows[inputs.shared])
+    cdef u64 own_slots = low_bits(scene.own.slots)
+    cdef const Weighed* weighed
     cdef Opinions opinions
-    cdef int at
-    ask_expert(scene, &opinions)
-    list_candidates(reading, &opinions, found)
-    add_candidates(reading, &opinions, found, inputs)
-    if inverted_cards(scene.board.rules):
+    cdef CardTerms terms
+    cdef Moves moves
+    cdef Ints kinds
+    cdef int first, at
+    ask_expert(reading, &opinions)
+    read_card_terms(reading, &opinions, &terms)
+    found.count = 0
+
+    first = discard(rules, 0)
+    if find_priors(&opinions, LANE_NUMBERS + first, opinions.discards,
+                   scene.legal >> first & own_slots, &moves):
+        note_card_moves(reading, &terms, False, &moves)
+        note_any_move(reading, &opinions, each(A_DISCARD), &moves)
+        add_candidates(&moves, found, inputs, &features)
+
+    first = play(rules, 0)
+    if find_priors(&opinions, LANE_NUMBERS + first, opinions.plays,
+                   scene.legal >> first & own_slots, &moves):
+        kinds = where(sure_plays(reading), each(A_SURE_PLAY), each(A_BET))
+        note_card_moves(reading, &terms, True, &moves)
+        note_any_move(reading, &opinions, kinds, &moves)
+        add_candidates(&moves, found, inputs, &features)
+
+    for at in range(opinions.groups):
+        weighed = &opinions.hints[at]
+        if find_priors(&opinions, weighed.hints.actions, weighed.worth - opinions.token_price,
+                       low_bits(weighed.count), &moves):
+            kinds = where(weighed.hints.of_rank, each(A_RANK_HINT), each(A_SUIT_HINT))
+            note_hints(reading, weighed, &moves)
+            note_any_move(reading, &opinions, kinds, &moves)
+            add_candidates(&moves, found, inputs, &features)
+
+    if inverted_cards(rules):
         for at in range(found.count):
-            found.actions[at] = as_believed(scene.board.rules, &scene.own, found.actions[at])
+            found.actions[at] = as_believed(rules, &scene.own, found.actions[at])

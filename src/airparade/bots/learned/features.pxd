@@ -2,29 +2,36 @@
 # The features of a view. They rest on the view and the public memory, and on nothing else.
 
 cimport airparade.bots.expert.conventions as conventions
-from airparade.bots.common cimport Board, surely_in, throws_away
-from airparade.bots.expert.conventions cimport Agreed, HandBelief, cycled, without_slot
-from airparade.bots.expert.scene cimport Scene, look_around
+from airparade.bots.common cimport Board, throws_away
+from airparade.bots.expert.conventions cimport (
+    Agreed, HandBelief, coming_cards, cycled, without_slot,
+)
+from airparade.bots.expert.scene cimport Scene, SeenCards, look_around, ranks_of, see_hand
 from airparade.bots.expert.weights cimport Weights
+from airparade.bots.learned.lane_rows cimport add_lanes, add_lanes_in, row_2, row_3
 from airparade.bots.learned.layout cimport (
     DISCARDED, FEW, HINTED_MOVER, HINTED_OTHER, MISPLAYED, NEXT_RANKS, NO_MOVE, PLAYED, SOME,
     OwnRows, SeenRows, TableRows, layout,
 )
-from airparade.bots.learned.question cimport Cursor, add, add_if, end_shared
+from airparade.bots.learned.question cimport Cursor, add, end_shared
 from airparade.bots.learned.terms cimport (
-    KEPT, LIVES, NO_CLASS, ODDS, SLOT_SETS, TOKENS, HandTerms, Yardsticks, belief_term, class_of,
-    deck_term, known_rank, odds_term, pace_term, read_terms, yardsticks_of,
+    KEPT, LIVES, NO_CLASS, ODDS, SLOT_SETS, TOKENS, HandTerms, Yardsticks, belief_terms, classes_of,
+    deck_term, find_yardsticks, known_ranks, odds_terms, pace_term, read_terms,
 )
-from airparade.engine.bits cimport low_bits
+from airparade.engine.bits cimport byte_at, low_bits, u64
 from airparade.engine.layer_table cimport Sparse
-from airparade.engine.parade.cards cimport identities_of
+from airparade.engine.parade.cards cimport RANKS, SUITS, identities_of
 from airparade.engine.parade.variants cimport cycled_slot
-from airparade.engine.rules cimport MAX_SUITS, NO_ACTION
+from airparade.engine.rules cimport NO_ACTION
+from airparade.engine.slots cimport (
+    LANE_NUMBERS, Cards, Ints, all_in, among, any_in, are_apart, by_slot, count, each, each_set, equal,
+    from_bytes, lane_of, lanes_in, less, one_if, where,
+)
 from airparade.native cimport (
-    CYCLED, DISCARD, HINT_RANK, MAX_PARADE_SEATS, MAX_SLOTS, NOBODY, PLAY, SCORED, CardSet,
-    IdentitySet, Move, Parade, Rules, SlotSet, action_kind, action_slot, action_towards, booms,
-    cards_held, cards_like, cards_of_rank, cards_played, code_at, count_identities, deck_size,
-    named, pile, popcount, rank_of, seat_after, turns_left,
+    CYCLED, DISCARD, HINT_RANK, MAX_PARADE_SEATS, NOBODY, PLAY, SCORED, CardSet, IdentitySet, Move,
+    Parade, Rules, SlotSet, action_kind, action_slot, action_towards, booms, cards_held, cards_like,
+    cards_of_rank, cards_played, count_identities, deck_size, pile, popcount, seat_after,
+    turns_left,
 )
 
 
@@ -35,19 +42,21 @@ cdef struct Memory:
 
 
 cdef struct SeenHand:
-    HandTerms terms
-    int codes[MAX_SLOTS]
-    int classes[MAX_SLOTS + 1]     # NO_CLASS follows the last card
+    HandTerms hand
+    SeenCards seen
+    Ints classes           # NO_CLASS follows the last card
+    int chop_class
 
 
 cdef struct Reading:
     Scene scene
     Yardsticks sets
-    int heights[MAX_SUITS]
+    u64 heights            # a byte for each suit, from the second on
     int tokens, lives, deck, pace, last_move
     SlotSet hinted         # the mover's
     HandTerms own          # with what the mover alone can tell
-    int public_belief[MAX_SLOTS]
+    Ints playable, useless, last_copies    # how many of the cards that each own slot could be
+    Ints known_ranks, public_beliefs
     SeenHand partners[MAX_PARADE_SEATS - 1]
 
 
@@ -77,36 +86,57 @@ cdef inline int last_move_term(const Rules* rules, const Parade* view) noexcept 
     return (HINTED_MOVER if to_mover else HINTED_OTHER) + (kind == HINT_RANK)
 
 
+cdef inline int height_of(const Reading* reading, int suit) noexcept nogil:
+    return byte_at(reading.heights, suit + 1)
+
+
+cdef inline int class_of(const Reading* reading, CardSet twinned, int code) noexcept nogil:
+    cdef SeenCards seen
+    seen.codes = each(code)
+    seen.cards = each_set(cards_like(reading.scene.board.rules, code))
+    return lane_of(classes_of(&reading.scene, from_bytes(reading.heights), twinned, &seen), 0)
+
+
 cdef inline void read_seen_hand(const Reading* reading, const Parade* pos, int seat,
-                                CardSet twinned, SeenHand* seen) noexcept nogil:
-    cdef const HandBelief* hand = &reading.scene.hands[seat]
-    cdef int slot
-    read_terms(&reading.sets, hand, &seen.terms)
-    for slot in range(hand.slots):
-        seen.codes[slot] = code_at(pos, seat, slot)
-        seen.classes[slot] = class_of(
-            &reading.scene, &reading.heights[0], twinned, seen.codes[slot])
-    seen.classes[hand.slots] = NO_CLASS
+                                CardSet twinned, SeenHand* found) noexcept nogil:
+    cdef const Scene* scene = &reading.scene
+    cdef const HandBelief* hand = &scene.hands[seat]
+    read_terms(&reading.sets, hand, &found.hand)
+    see_hand(scene.board.rules, pos, seat, &found.seen)
+    cdef Ints classes = classes_of(scene, from_bytes(reading.heights), twinned, &found.seen)
+    found.classes = where(less(LANE_NUMBERS, each(hand.slots)), classes, each(NO_CLASS))
+    found.chop_class = lane_of(found.classes, found.hand.chop)
+
+
+cdef inline void read_own_hand(Reading* reading) noexcept nogil:
+    cdef const Scene* scene = &reading.scene
+    cdef const Board* board = &scene.board
+    cdef Cards public_cards = by_slot(&scene.hands[scene.mover].could[0])
+    reading.public_beliefs = belief_terms(&reading.sets, public_cards, count(public_cards))
+    read_terms(&reading.sets, &scene.own, &reading.own)
+    reading.playable = count(among(reading.own.could, board.playable))
+    reading.useless = count(among(reading.own.could, ~board.needed))
+    reading.last_copies = count(among(reading.own.could, board.last_copies))
+    reading.known_ranks = known_ranks(board.rules, reading.own.could)
 
 
 cdef inline void read_view(const Rules* rules, const Parade* view, const Memory* memory,
                            const Weights* weights, Reading* reading) noexcept nogil:
     cdef Scene* scene = &reading.scene
-    cdef int suit, slot, ahead
+    cdef u64 heights = 0
+    cdef int suit, ahead
     look_around(rules, view, &memory.agreed, weights, scene)
-    reading.sets = yardsticks_of(&scene.board)
+    find_yardsticks(&scene.board, &reading.sets)
     for suit in range(rules.suits):
-        reading.heights[suit] = pile(rules, view, suit)
+        heights |= <u64>pile(rules, view, suit) << (8 * (suit + 1))
+    reading.heights = heights
     reading.tokens = min(scene.tokens, TOKENS - 1)
     reading.lives = min(booms(rules, view), LIVES - 1)
     reading.deck = deck_term(deck_size(rules, view))
     reading.pace = pace_term(scene.pace)
     reading.last_move = last_move_term(rules, view)
     reading.hinted = memory.hinted[scene.mover]
-    read_terms(&reading.sets, &scene.own, &reading.own)
-    for slot in range(scene.own.slots):
-        reading.public_belief[slot] = belief_term(
-            &reading.sets, scene.hands[scene.mover].could[slot])
+    read_own_hand(reading)
     for ahead in range(1, rules.players):
         read_seen_hand(reading, view, seat_after(rules, scene.mover, ahead), scene.twinned,
                        &reading.partners[ahead - 1])
@@ -121,7 +151,7 @@ cdef inline void add_suits(const Reading* reading, Cursor* features) noexcept no
     cdef int suit, height, needed, claimed, ranks_in_sight
     for suit in range(rules.suits):
         tops = rules.cards_of_suits[1 << suit] & rules.top_copies
-        height = reading.heights[suit]
+        height = height_of(reading, suit)
         needed = popcount(tops & board.needed)
         claimed = min(popcount(tops & board.claimed), FEW - 1)
         ranks_in_sight = (in_sight >> (suit * rules.ranks) & low_bits(rules.ranks)) >> height
@@ -135,7 +165,7 @@ cdef inline int last_shown_term(const Reading* reading) noexcept nogil:
     if reading.last_move == NO_MOVE or reading.last_move >= HINTED_MOVER:
         return scene.view.last_shown % SLOT_SETS
     cdef bint was_oldest = action_slot(scene.board.rules, scene.view.last_action) == 0
-    return 2 * class_of(scene, &reading.heights[0], 0, scene.view.last_shown) + was_oldest
+    return 2 * class_of(reading, 0, scene.view.last_shown) + was_oldest
 
 
 cdef inline void add_table(const Reading* reading, Cursor* features) noexcept nogil:
@@ -161,55 +191,52 @@ cdef inline void add_table(const Reading* reading, Cursor* features) noexcept no
 
 
 cdef inline void add_own_hand(const Reading* reading, Cursor* features) noexcept nogil:
-    cdef const Scene* scene = &reading.scene
     cdef OwnRows* rows = &layout().own
+    cdef int slots = reading.scene.own.slots
     cdef bint just_hinted = reading.last_move in (HINTED_MOVER, HINTED_MOVER + 1)
-    cdef CardSet cards
-    cdef int slot, belief, keep, playable, useless, last_copy, soon, rank
-    for slot in range(scene.own.slots):
-        cards = scene.own.could[slot]
-        belief = reading.own.belief[slot]
-        keep = reading.own.keep[slot]
-        playable = odds_term(cards, reading.sets.playable, ODDS)
-        useless = odds_term(cards, ~reading.sets.needed, ODDS)
-        last_copy = odds_term(cards, reading.sets.last_copies, ODDS)
-        soon = odds_term(cards, scene.soon, ODDS)
-        rank = known_rank(scene.board.rules, cards)
-        add(features, &rows.slot_belief_keep[slot][belief][keep])
-        add(features, &rows.playable_useless_keep[playable][useless][keep])
-        add(features, &rows.last_copy_keep_soon[last_copy][keep][soon])
-        add(features, &rows.rank_belief_width[rank][belief][reading.own.width[slot]])
-        add_if(features, belief != reading.public_belief[slot],
-               &rows.public_private[reading.public_belief[slot]][belief])
-        add_if(features, reading.hinted >> slot & 1,
-               &rows.hinted_belief_slot[just_hinted][belief][slot])
+    cdef Ints size = reading.own.terms.size
+    cdef Ints belief = reading.own.terms.belief
+    cdef Ints keep = reading.own.keep
+    cdef Ints playable = odds_terms(reading.playable, size, ODDS)
+    cdef Ints useless = odds_terms(reading.useless, size, ODDS)
+    cdef Ints last_copy = odds_terms(reading.last_copies, size, ODDS)
+    cdef Ints soon = odds_terms(count(among(reading.own.could, reading.scene.soon)), size, ODDS)
+    add_lanes(features, slots, row_3(rows.slot_belief_keep, LANE_NUMBERS, belief, keep))
+    add_lanes(features, slots, row_3(rows.playable_useless_keep, playable, useless, keep))
+    add_lanes(features, slots, row_3(rows.last_copy_keep_soon, last_copy, keep, soon))
+    add_lanes(features, slots,
+              row_3(rows.rank_belief_width, reading.known_ranks, belief, reading.own.terms.width))
+    add_lanes_in(features, slots, ~lanes_in(equal(belief, reading.public_beliefs)),
+                 row_2(rows.public_private, reading.public_beliefs, belief))
+    add_lanes_in(features, slots, reading.hinted,
+                 row_3(rows.hinted_belief_slot, just_hinted, belief, LANE_NUMBERS))
 
 
-cdef inline void add_seen_hand(const Reading* reading, int seat, const SeenHand* seen,
+cdef inline void add_seen_hand(const Reading* reading, int seat, const SeenHand* found,
                                SeenRows* rows, Cursor* features) noexcept nogil:
     cdef const Scene* scene = &reading.scene
-    cdef const HandBelief* hand = &scene.hands[seat]
-    cdef int status = seen.terms.status
-    cdef int chop = seen.classes[seen.terms.chop]
-    cdef int unknown_plays = 0
-    cdef int slot, kind, belief, keep, told
-    cdef CardSet card
-    for slot in range(hand.slots):
-        card = cards_like(scene.board.rules, seen.codes[slot])
-        kind = seen.classes[slot]
-        belief = seen.terms.belief[slot]
-        keep = seen.terms.keep[slot]
-        told = named(scene.board.rules, scene.view, seat, slot)
-        add(features, &rows.class_belief_keep[kind][belief][keep])
-        add(features, &rows.slot_class_kept[slot][kind][keep == KEPT])
-        add(features, &rows.rank_class_keep[rank_of(seen.codes[slot])][kind][keep])
-        add(features, &rows.class_width_named[kind][seen.terms.width[slot]][told])
-        add_if(features, not card & hand.could[slot], &rows.misread_class_belief[kind][belief])
-        unknown_plays += ((card & reading.sets.next) != 0) & (
-            not surely_in(hand.could[slot], reading.sets.coming))
+    cdef const u64* known = &scene.view.hands[seat].known[0]
+    cdef int slots = scene.hands[seat].slots
+    cdef Ints kind = found.classes
+    cdef Ints belief = found.hand.terms.belief
+    cdef Ints keep = found.hand.keep
+    cdef Ints named = (from_bytes(known[SUITS]) >> 7) + 2 * (from_bytes(known[RANKS]) >> 7)
+    add_lanes(features, slots, row_3(rows.class_belief_keep, kind, belief, keep))
+    add_lanes(features, slots,
+              row_3(rows.slot_class_kept, LANE_NUMBERS, kind, one_if(equal(keep, each(KEPT)))))
+    add_lanes(features, slots, row_3(rows.rank_class_keep, ranks_of(found.seen.codes), kind, keep))
+    add_lanes(features, slots, row_3(rows.class_width_named, kind, found.hand.terms.width, named))
+    cdef SlotSet misread = lanes_in(are_apart(found.hand.could, found.seen.cards))
+    if misread & low_bits(slots):
+        add_lanes_in(features, slots, misread, row_2(rows.misread_class_belief, kind, belief))
+
+    cdef int status = found.hand.status
+    cdef int unknown_plays = popcount(lanes_in(
+        any_in(found.seen.cards, scene.board.next)
+        & ~all_in(found.hand.could, coming_cards(&scene.board))))
     add(features, &rows.status_tokens[status][reading.tokens])
-    add(features, &rows.status_chop[status][chop])
-    add(features, &rows.chop_tokens[chop][reading.tokens])
+    add(features, &rows.status_chop[status][found.chop_class])
+    add(features, &rows.chop_tokens[found.chop_class][reading.tokens])
     add(features, &rows.unknown_plays_pace[min(unknown_plays, FEW - 1)][reading.pace])
     add(features, &rows.status_own_status[status][reading.own.status])
 

@@ -149,6 +149,10 @@ cdef inline int outputs_for(int players) noexcept nogil:
     return sizeof(ParadeOutputs) - (MAX_PARADE_SEATS - players) * sizeof(HintOutputs)
 
 
+cdef inline int newest_of(SlotSet touched) noexcept nogil:
+    return highest_index(touched) if touched else NO_SLOT
+
+
 cdef inline SlotSet after_move(const Rules* rules, const Move* move, const Parade* view,
                                SlotSet slots) noexcept nogil:
     """Where these cards of the mover's lie now."""
@@ -174,12 +178,8 @@ cdef inline int observe(const Rules* rules, const Move* move, const void* seen, 
     touches.in_last_hint[move.target] = move.touched
     if move.touched:
         kind = action_kind(rules, move.action) - HINT_SUIT
-        touches.newest_of_a_hint[move.target][kind] |= 1 << highest_index(move.touched)
+        touches.newest_of_a_hint[move.target][kind] |= 1 << newest_of(move.touched)
     return 0
-
-
-cdef inline int newest_of(SlotSet touched) noexcept nogil:
-    return highest_index(touched) if touched else NO_SLOT
 
 
 cdef inline Chance chance_of(CardSet cards, CardSet wanted) noexcept nogil:

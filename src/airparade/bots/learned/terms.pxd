@@ -1,14 +1,17 @@
 # cython: language_level=3, cdivision=True, boundscheck=False, wraparound=False
 # The terms that the features are products of. Each is a small number, below its count here.
 
-from airparade.bots.common cimport Board, clamp, odds, surely_in
+from airparade.bots.common cimport Board, clamp
 from airparade.bots.expert.conventions cimport HandBelief, coming_cards
-from airparade.bots.expert.scene cimport Scene
-from airparade.engine.bits cimport bit
-from airparade.native cimport (
-    MAX_SLOTS, CardSet, Rules, SlotSet, cards_like, cards_of_rank, lowest_code, lowest_index,
-    popcount, rank_of, suit_of,
+from airparade.bots.expert.scene cimport Scene, SeenCards, ranks_of
+from airparade.engine.bits cimport low_bits, lowest_index, u64
+from airparade.engine.slots cimport (
+    LANE_BITS, Cards, Ints, Reals, all_in, any_in, are_apart, both, by_slot, contains, count,
+    count_bits, each, each_real,
+    each_set, equal, from_bytes, is_empty, is_zero, lane_of, lanes_in, less, lesser, look_up,
+    lowest_bits, none_in, one_if, real_less, real_where, share_of_one, to_reals, truncated, where,
 )
+from airparade.native cimport CardSet, Rules, SlotSet, cards_of_rank
 
 ctypedef int TermCount
 cdef enum:
@@ -41,6 +44,18 @@ cdef enum:
     SECOND_CHOP
     NOT_KEPT
 
+ctypedef int Belief    # about a card: the first of these that holds
+cdef enum:
+    PLAYABLE
+    COMING
+    USELESS
+    LAST_COPY
+    PLAYABLE_OR_USELESS
+    NEEDED_LATER
+    NOT_NEXT
+    LIKELY_NEXT
+    MAYBE_NEXT
+
 
 cdef extern from *:
     """
@@ -49,23 +64,27 @@ cdef extern from *:
         8, 8, 8, 8, 8, 8, 8, 9, 9, 9, 9, 9, 9, 9, 10};
     static const unsigned char ap_pace_terms[] __attribute__((unused)) = {
         0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 9, 10, 10, 10, 11};
-    static const unsigned char ap_width_terms[] __attribute__((unused)) = {0, 0, 1, 2, 2, 2, 3};
     """
     const unsigned char DECK_TERMS "ap_deck_terms"[34]     # finer near the end
     const unsigned char PACE_TERMS "ap_pace_terms"[15]     # from a pace of -2
-    const unsigned char WIDTH_TERMS "ap_width_terms"[7]
+    const u64 WIDTH_TERMS "0x0303020202010000"     # a byte for each number of identities
 
 
-# The sets that a belief is held against.
+# The sets that a belief is held against, in every lane.
 cdef struct Yardsticks:
-    CardSet playable, coming, next, needed, last_copies, lower_copies, top_copies
+    Cards unplayable, not_coming, next, needed, not_needed, not_last, lower_copies
+
+
+# A set of cards in each lane, for a slot or for a hint.
+cdef struct Terms:
+    Ints size, belief, width
 
 
 # A hand, slot by slot and as a whole.
 cdef struct HandTerms:
-    int belief[MAX_SLOTS]
-    int keep[MAX_SLOTS]
-    int width[MAX_SLOTS]
+    Cards could
+    Terms terms
+    Ints keep
     int status
     int chop           # its slot; the number of slots if every card is kept
 
@@ -78,79 +97,112 @@ cdef inline int pace_term(int pace) noexcept nogil:
     return PACE_TERMS[clamp(pace + 2, 0, 14)]
 
 
-cdef inline int odds_term(CardSet cards, CardSet wanted, int terms) noexcept nogil:
-    """The first term for none, the last for all, and even steps between."""
-    return (<int>(odds(cards, wanted) * (terms - <float>2.001)) + ((cards & wanted) != 0)
-            + (surely_in(cards, wanted) & (cards != 0)))
+cdef inline Ints odds_terms(Ints some, Ints size, int terms) noexcept nogil:
+    """The first term for none of `size` cards, the last for all, and even steps between."""
+    cdef Reals odds = to_reals(some) * share_of_one(size)
+    cdef Ints is_possible = ~is_zero(some)
+    cdef float steps = terms - <float>2.001
+    return truncated(odds * steps) + one_if(is_possible) + one_if(is_possible & equal(some, size))
 
 
-cdef inline int worth_term(float worth) noexcept nogil:
+cdef inline Ints clamped_terms(Reals numbers, int terms) noexcept nogil:
+    cdef Reals zero = each_real(0)
+    return lesser(truncated(real_where(real_less(numbers, zero), zero, numbers)), each(terms - 1))
+
+
+cdef inline Ints worth_terms(Reals worths) noexcept nogil:
     """Steps of half a point, with the middle term from 0 on."""
-    return clamp(<int>(2 * max(worth, <float>-WORTHS) + WORTHS // 2), 0, WORTHS - 1)
+    return clamped_terms(worths + worths + each_real(WORTHS // 2), WORTHS)
 
 
-cdef inline Yardsticks yardsticks_of(const Board* board) noexcept nogil:
-    cdef CardSet tops = board.rules.top_copies
-    return Yardsticks(board.playable, coming_cards(board), board.next, board.needed,
-                      board.last_copies, ~tops, tops)
+cdef inline void find_yardsticks(const Board* board, Yardsticks* sets) noexcept nogil:
+    sets.unplayable = each_set(~board.playable)
+    sets.not_coming = each_set(~coming_cards(board))
+    sets.next = each_set(board.next)
+    sets.needed = each_set(board.needed)
+    sets.not_needed = each_set(~board.needed)
+    sets.not_last = each_set(~board.last_copies)
+    sets.lower_copies = each_set(~board.rules.top_copies)
 
 
-cdef inline int belief_term(const Yardsticks* sets, CardSet cards) noexcept nogil:
-    """The first of these that holds, or else the term after them."""
-    cdef int holding = (
-        surely_in(cards, sets.playable)
-        | surely_in(cards, sets.coming) << 1
-        | surely_in(cards, ~sets.needed) << 2
-        | surely_in(cards, sets.last_copies) << 3
-        | surely_in(cards, sets.playable | ~sets.needed) << 4
-        | surely_in(cards, sets.needed & ~sets.next) << 5
-        | surely_in(cards, ~sets.next) << 6
-        | (2 * popcount(cards & sets.next) >= popcount(cards)) << 7)
-    return lowest_index(holding | 1 << (BELIEFS - 1))
+cdef inline Ints belief_terms(const Yardsticks* sets, Cards cards, Ints size) noexcept nogil:
+    cdef Ints next_cards = count(both(cards, sets.next))
+    cdef Ints not_next = is_zero(next_cards)
+    cdef Cards needed = both(cards, sets.needed)
+    cdef Ints belief = each(LIKELY_NEXT) + one_if(less(2 * next_cards, size))
+    belief = where(not_next, each(NOT_NEXT) - one_if(are_apart(cards, sets.not_needed)), belief)
+    belief = where(are_apart(needed, sets.unplayable), each(PLAYABLE_OR_USELESS), belief)
+    belief = where(are_apart(cards, sets.not_last), each(LAST_COPY), belief)
+    belief = where(is_empty(needed), each(USELESS), belief)
+    belief = where(are_apart(cards, sets.not_coming), each(COMING), belief)
+    return where(are_apart(cards, sets.unplayable), each(PLAYABLE), belief)
 
 
-cdef inline int width_term(const Yardsticks* sets, CardSet cards) noexcept nogil:
+cdef inline Ints width_terms(const Yardsticks* sets, Cards cards) noexcept nogil:
     """By how many identities a card could be. A lower copy carries into its identity's top one."""
-    cdef CardSet carried = (cards & sets.lower_copies) + sets.lower_copies
-    return WIDTH_TERMS[min(popcount((cards | carried) & sets.top_copies), 6)]
+    cdef Cards lower = sets.lower_copies
+    cdef Ints low = (cards.low & lower.low) + lower.low
+    cdef Ints carry = (lower.low & (cards.low | ~low)) >> 31
+    cdef Ints high = (cards.high & lower.high) + lower.high + carry
+    cdef Ints identities = count_bits((cards.low | low) & ~lower.low, (cards.high | high) & ~lower.high)
+    return look_up(from_bytes(WIDTH_TERMS), lesser(identities, each(7)))
+
+
+cdef inline Terms terms_of(const Yardsticks* sets, Cards cards, Ints size) noexcept nogil:
+    cdef Terms terms
+    terms.size = size
+    terms.belief = belief_terms(sets, cards, size)
+    terms.width = width_terms(sets, cards)
+    return terms
+
+
+cdef inline Ints keep_terms(Ints slot_bits, Ints kept) noexcept nogil:
+    cdef Ints chop = lowest_bits(~kept)
+    cdef Ints keep = where(contains(kept, slot_bits), each(KEPT), each(NOT_KEPT))
+    keep = where(equal(slot_bits, lowest_bits(~kept ^ chop)), each(SECOND_CHOP), keep)
+    return where(equal(slot_bits, chop), each(CHOP), keep)
+
+
+cdef inline Ints status_terms(Ints playable, Ints useless, Ints kept, int slots) noexcept nogil:
+    """By whether a hand knows of no play, one or more; of a useless card; and keeps every card."""
+    cdef Ints plays = one_if(~is_zero(playable)) + one_if(~is_zero(playable & (playable - 1)))
+    cdef Ints is_locked = contains(kept, each(low_bits(slots)))
+    return 4 * plays + 2 * one_if(~is_zero(useless)) + one_if(is_locked)
 
 
 cdef inline void read_terms(const Yardsticks* sets, const HandBelief* hand,
-                            HandTerms* terms) noexcept nogil:
-    cdef SlotSet spare = ~hand.kept
-    cdef int slot
-    cdef int plays = 0
-    cdef bint has_useless = False
-    cdef int keeps[MAX_SLOTS + 2]
-    terms.chop = lowest_index(spare)
-    for slot in range(MAX_SLOTS):
-        keeps[slot] = NOT_KEPT * (spare >> slot & 1)
-    keeps[terms.chop] = CHOP
-    keeps[lowest_index(spare & (spare - 1))] = SECOND_CHOP
-    for slot in range(hand.slots):
-        terms.belief[slot] = belief_term(sets, hand.could[slot])
-        terms.width[slot] = width_term(sets, hand.could[slot])
-        terms.keep[slot] = keeps[slot]
-        plays += surely_in(hand.could[slot], sets.playable)
-        has_useless |= surely_in(hand.could[slot], ~sets.needed)
-    terms.status = 4 * min(plays, 2) + 2 * has_useless + (terms.chop == hand.slots)
+                            HandTerms* found) noexcept nogil:
+    cdef Cards could = by_slot(&hand.could[0])
+    cdef SlotSet playable = lanes_in(are_apart(could, sets.unplayable)) & low_bits(hand.slots)
+    cdef SlotSet useless = lanes_in(are_apart(could, sets.needed)) & low_bits(hand.slots)
+    found.could = could
+    found.terms = terms_of(sets, could, count(could))
+    found.keep = keep_terms(LANE_BITS, each(hand.kept))
+    found.status = lane_of(
+        status_terms(each(playable), each(useless), each(hand.kept), hand.slots), 0)
+    found.chop = lowest_index(~hand.kept)
 
 
-cdef inline int class_of(const Scene* scene, const int* heights, CardSet twinned,
-                         int code) noexcept nogil:
-    """Useless; claimed; or by how far it is from playable, and how many copies there are."""
+cdef inline Ints classes_of(const Scene* scene, Ints heights, CardSet twinned,
+                            const SeenCards* seen) noexcept nogil:
+    """Useless; claimed; or by how far it is from playable, and how many copies there are.
+
+    `heights` has a lane for each suit, from the second on, as codes number them."""
     cdef const Board* board = &scene.board
-    cdef CardSet card = cards_like(board.rules, code)
-    cdef int gap = rank_of(code) - heights[suit_of(code)] - 1
-    cdef int distance = 1 + min(gap, 3) if not card & board.next else gap > 0
-    cdef int scarcity = ((card & board.last_copies) != 0) + 2 * (
-        (card & twinned & ~board.last_copies) != 0)
-    cdef int needed_class = CLAIMED_CARD if card & board.claimed else (
-        FIRST_NEEDED + 3 * distance + scarcity)
-    return needed_class * ((card & board.needed) != 0)
+    cdef Ints gap = ranks_of(seen.codes) - look_up(heights, seen.codes >> 3) - 1
+    cdef Ints distance = where(
+        none_in(seen.cards, board.next), 1 + lesser(gap, each(3)), one_if(less(each(0), gap)))
+    cdef Ints scarcity = where(
+        none_in(seen.cards, board.last_copies), 2 * one_if(any_in(seen.cards, twinned)), each(1))
+    cdef Ints kind = each(FIRST_NEEDED) + 3 * distance + scarcity
+    kind = where(none_in(seen.cards, board.claimed), kind, each(CLAIMED_CARD))
+    return where(none_in(seen.cards, board.needed), each(USELESS_CARD), kind)
 
 
-cdef inline int known_rank(const Rules* rules, CardSet cards) noexcept nogil:
-    """0 if they have several."""
-    cdef int rank = max(rank_of(lowest_code(rules, cards | bit(rules.card_count - 1))), 1)
-    return rank * surely_in(cards, cards_of_rank(rules, rank))
+cdef inline Ints known_ranks(const Rules* rules, Cards cards) noexcept nogil:
+    """0 where they have several."""
+    cdef Ints known = each(0)
+    cdef int rank
+    for rank in range(1, rules.ranks + 1):
+        known = where(all_in(cards, cards_of_rank(rules, rank)), each(rank), known)
+    return known

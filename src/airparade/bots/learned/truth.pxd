@@ -3,12 +3,13 @@
 # in training and in worlds that a search has drawn.
 
 from airparade.bots.expert.scene cimport Scene
-from airparade.bots.learned.features cimport Reading, SeenHand, add_seen_hand, read_seen_hand
+from airparade.bots.learned.features cimport (
+    Reading, SeenHand, add_seen_hand, class_of, height_of, read_seen_hand,
+)
 from airparade.bots.learned.layout cimport (
     DEPTHS, IN_DECK_ONCE, IN_DECK_TWICE, WITH_MOVER, WITH_NEXT, WITH_OTHER, TruthRows, layout,
 )
 from airparade.bots.learned.question cimport Cursor, add, add_if, end_input, end_shared
-from airparade.bots.learned.terms cimport class_of
 from airparade.engine.layer_table cimport Sparse
 from airparade.native cimport (
     CardSet, Parade, Rules, cards_like, code_at, lowest_index, pop_lowest, rank_of, seat_after,
@@ -16,7 +17,7 @@ from airparade.native cimport (
 )
 
 
-cdef inline void add_whereabouts(const Reading* reading, const Parade* pos, const SeenHand* own,
+cdef inline void add_whereabouts(const Reading* reading, const Parade* pos,
                                  Cursor* features) noexcept nogil:
     cdef const Scene* scene = &reading.scene
     cdef const Rules* rules = scene.board.rules
@@ -25,15 +26,16 @@ cdef inline void add_whereabouts(const Reading* reading, const Parade* pos, cons
     cdef CardSet with_mover = 0
     cdef CardSet with_next = 0
     cdef CardSet needed = scene.board.needed & rules.top_copies
+    cdef int next_seat = seat_after(rules, scene.mover, 1)
     cdef int slot, code, gap, place
     for slot in range(scene.own.slots):
-        with_mover |= cards_like(rules, own.codes[slot])
-    for slot in range(scene.hands[seat_after(rules, scene.mover, 1)].slots):
-        with_next |= cards_like(rules, reading.partners[0].codes[slot])
+        with_mover |= cards_like(rules, code_at(pos, scene.mover, slot))
+    for slot in range(scene.hands[next_seat].slots):
+        with_next |= cards_like(rules, code_at(pos, next_seat, slot))
     while needed:
         code = rules.sorted_deck[pop_lowest(&needed)]
         card = cards_like(rules, code)
-        gap = rank_of(code) - reading.heights[suit_of(code)] - 1
+        gap = rank_of(code) - height_of(reading, suit_of(code)) - 1
         place = lowest_index(
             ((card & with_mover) != 0) << WITH_MOVER | ((card & with_next) != 0) << WITH_NEXT
             | ((card & scene.in_sight) != 0) << WITH_OTHER
@@ -51,7 +53,7 @@ cdef inline void add_truth(const Reading* reading, const Parade* pos,
     cdef SeenHand own
     read_seen_hand(reading, pos, scene.mover, scene.in_sight, &own)
     add_seen_hand(reading, scene.mover, &own, &layout().truth.own, &features)
-    add_whereabouts(reading, pos, &own, &features)
+    add_whereabouts(reading, pos, &features)
     end_shared(inputs, &features)
     add(&features, &layout().truth.blind[reading.deck])
     end_input(inputs, &features)
@@ -73,13 +75,12 @@ cdef inline void add_deck_order(const Reading* reading, const Parade* pos,
         code = pos.deck[at]
         depth = at - pos.drawn
         below = rules.card_count - 1 - at
-        gap = max(rank_of(code) - reading.heights[suit_of(code)] - 1, 0)
+        gap = max(rank_of(code) - height_of(reading, suit_of(code)) - 1, 0)
         is_first = (cards_like(rules, code) & missing) != 0
         missing &= ~cards_like(rules, code)
         add_if(&features, is_first,
                &rows.from_bottom_above[min(below, DEPTHS - 1)][rules.ranks - rank_of(code)])
         add_if(&features, is_first, &rows.from_top_gap[min(depth // 2, DEPTHS - 1)][gap])
         if depth < 2:
-            add(&features, &rows.next_draws[depth][
-                class_of(scene, &reading.heights[0], scene.in_sight, code)])
+            add(&features, &rows.next_draws[depth][class_of(reading, scene.in_sight, code)])
     end_input(inputs, &features)

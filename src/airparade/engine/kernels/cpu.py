@@ -4,6 +4,7 @@ import importlib
 import importlib.util
 import os
 import platform
+from types import ModuleType
 
 from airparade.engine.kernels._probe import has_slow_pdep, suited
 
@@ -33,3 +34,8 @@ LANES = 0 if os.environ.get("AIRPARADE_LANES") == "0" else _build.lanes
 tables = _build.tables if LANES else _build.scalar_tables
 batch_table = importlib.import_module(f"{__package__}._vectors_{KERNELS}").batch_table
 layer_table = importlib.import_module(f"{__package__}._vectors_{LAYERS}").layer_table
+
+
+def built_for_slots(module: str) -> ModuleType:
+    """The best build of a module whose eight lanes AVX-512 would not help."""
+    return importlib.import_module(f"{module}_{min(LAYERS, 'v3')}")
