@@ -20,9 +20,7 @@ from airparade.bots.learned.layout cimport (
     A_BET, A_DISCARD, A_RANK_HINT, A_SUIT_HINT, A_SURE_PLAY, FEW, HINTED_MOVER, CardRows, HintRows,
     MoveKind, MoveRows, OwnRows, SeenRows, TableRows, layout,
 )
-from airparade.bots.learned.question cimport (
-    Choices, Cursor, add, add_if, end_input, end_shared,
-)
+from airparade.bots.learned.question cimport Choices, Cursor, add, add_if, end_input, end_shared
 from airparade.bots.learned.terms cimport (
     BELIEFS, CHOP, CLAIMED_CARD, FINE_ODDS, FIRST_NEEDED, KEPT, LIVES, NO_CLASS, NOT_KEPT, ODDS,
     SECOND_CHOP, TOKENS, WORTHS, deck_term, pace_term,
@@ -55,14 +53,14 @@ TABLE_ROWS = sizeof(TableRows)
 
 
 cdef void promise(const Board* board, HandBelief* hand, int slot,
-                         CardSet cards) noexcept nogil:
+                  CardSet cards) noexcept nogil:
     """A card is one of these, and is not inverted unless it must be."""
     hand.could[slot] = narrowed(hand.could[slot] & cards, ~inverted_cards(board.rules))
 
 
 cdef int point_at_untouchable(const Board* board, const Context* context, int hint,
-                                     SlotSet touched, SlotSet coming,
-                                     HandBelief* hand) noexcept nogil:
+                              SlotSet touched, SlotSet coming,
+                              HandBelief* hand) noexcept nogil:
     """A hint with no other meaning points at the next older card that could be such a one. It
     counts from its newest card, or if it touches none, from a slot that its value names."""
     cdef int start, step, slot
@@ -82,7 +80,7 @@ cdef int point_at_untouchable(const Board* board, const Context* context, int hi
 
 
 cdef int hear(const Board* board, const Context* context, int hint, SlotSet touched,
-                     HandBelief* hand) noexcept nogil:
+              HandBelief* hand) noexcept nogil:
     """Apply a hint's plain words and then its meaning. The slot that it is about, or -1."""
     cdef CardSet hinted = cards_touched(board.rules, hint)
     cdef SlotSet fresh = touched & ~hand.kept
@@ -207,7 +205,7 @@ cdef void find_stakes(const Scene* scene, Target* target) noexcept nogil:
 
 
 cdef SlotSet mistaken_slots(const Rules* rules, const Target* target,
-                                   const HandBelief* hand) noexcept nogil:
+                            const HandBelief* hand) noexcept nogil:
     """Those whose holder is wrong about whether they are inverted."""
     cdef SlotSet mistaken = 0
     cdef bint is_inverted
@@ -220,7 +218,7 @@ cdef SlotSet mistaken_slots(const Rules* rules, const Target* target,
 
 
 cdef float cost_of_mistakes(const Scene* scene, const Target* target, SlotSet mistaken,
-                                   SlotSet coming, SlotSet useless, int chop) noexcept nogil:
+                            SlotSet coming, SlotSet useless, int chop) noexcept nogil:
     """A mistaken play throws its card away, and a mistaken discard booms."""
     cdef const Weights* weights = scene.weights
     cdef float boom = BOOM_BY_DISCARD if scene.view.booms > 1 else weights.last_boom
@@ -235,7 +233,7 @@ cdef float cost_of_mistakes(const Scene* scene, const Target* target, SlotSet mi
 
 
 cdef float prospect_of(const Scene* scene, const Target* target, const HandBelief* hand,
-                              bint tokens_spent) noexcept nogil:
+                       bint tokens_spent) noexcept nogil:
     cdef const Board* board = &scene.board
     cdef const Weights* weights = scene.weights
     cdef const Stake* stakes = &target.stakes[0]
@@ -317,7 +315,7 @@ cdef struct Heard:
 
 
 cdef float hint_worth(const Scene* scene, const Target* target, int hint,
-                             Heard* heard) noexcept nogil:
+                      Heard* heard) noexcept nogil:
     """Before the price of its token."""
     heard.hand = target.hand[0]
     heard.touched = slots_touched(scene.board.rules, scene.view, target.seat, hint)
@@ -381,7 +379,7 @@ cdef int width_term(const Yardsticks* sets, CardSet cards) noexcept nogil:
 
 
 cdef void read_terms(const Yardsticks* sets, const HandBelief* hand,
-                            HandTerms* terms) noexcept nogil:
+                     HandTerms* terms) noexcept nogil:
     cdef SlotSet spare = ~hand.kept
     cdef int slot
     cdef int plays = 0
@@ -402,7 +400,7 @@ cdef void read_terms(const Yardsticks* sets, const HandBelief* hand,
 
 
 cdef int class_of(const Scene* scene, const int* heights, CardSet twinned,
-                         int code) noexcept nogil:
+                  int code) noexcept nogil:
     """Useless; claimed; or by how far it is from playable, and how many copies there are."""
     cdef const Board* board = &scene.board
     cdef CardSet card = cards_like(board.rules, code)
@@ -439,7 +437,7 @@ cdef struct Reading:
 
 
 cdef void read_seen_hand(const Reading* reading, const Parade* pos, int seat,
-                                CardSet twinned, SeenHand* seen) noexcept nogil:
+                         CardSet twinned, SeenHand* seen) noexcept nogil:
     cdef const HandBelief* hand = &reading.scene.hands[seat]
     cdef int slot
     read_terms(&reading.sets, hand, &seen.terms)
@@ -451,7 +449,7 @@ cdef void read_seen_hand(const Reading* reading, const Parade* pos, int seat,
 
 
 cdef void read_view(const Rules* rules, const Parade* view, const Memory* memory,
-                           const Weights* weights, Reading* reading) noexcept nogil:
+                    const Weights* weights, Reading* reading) noexcept nogil:
     cdef Scene* scene = &reading.scene
     cdef int suit, slot, ahead
     look_around(rules, view, &memory.agreed, weights, scene)
@@ -499,7 +497,7 @@ cdef void add_own_hand(const Reading* reading, Cursor* features) noexcept nogil:
 
 
 cdef void add_seen_hand(const Reading* reading, int seat, const SeenHand* seen,
-                               SeenRows* rows, Cursor* features) noexcept nogil:
+                        SeenRows* rows, Cursor* features) noexcept nogil:
     cdef const Scene* scene = &reading.scene
     cdef const HandBelief* hand = &scene.hands[seat]
     cdef int status = seen.terms.status
@@ -589,7 +587,7 @@ cdef void ask_expert(const Scene* scene, Opinions* opinions) noexcept nogil:
 
 
 cdef void add_any_move(const Reading* reading, MoveKind kind, bint is_experts, float worth,
-                              Cursor* features) noexcept nogil:
+                       Cursor* features) noexcept nogil:
     cdef MoveRows* rows = &layout().move[kind]
     cdef const SeenHand* next_hand = &reading.partners[0]
     add(features, &rows.tokens_expert[reading.tokens][is_experts])
@@ -601,7 +599,7 @@ cdef void add_any_move(const Reading* reading, MoveKind kind, bint is_experts, f
 
 
 cdef void add_card_move(const Reading* reading, bint is_play, int slot,
-                               Cursor* features) noexcept nogil:
+                        Cursor* features) noexcept nogil:
     cdef const Scene* scene = &reading.scene
     cdef const SeenHand* next_hand = &reading.partners[0]
     cdef CardRows* rows = &layout().card[is_play]
@@ -623,7 +621,7 @@ cdef void add_card_move(const Reading* reading, bint is_play, int slot,
 
 
 cdef void add_hint(const Reading* reading, int hint, const Heard* heard,
-                          Cursor* features) noexcept nogil:
+                   Cursor* features) noexcept nogil:
     cdef const Rules* rules = reading.scene.board.rules
     cdef int ahead = action_towards(rules, hint)
     cdef const SeenHand* before = &reading.partners[ahead - 1]
@@ -655,7 +653,7 @@ cdef void add_hint(const Reading* reading, int hint, const Heard* heard,
 
 
 cdef void list_candidates(const Reading* reading, const Opinions* opinions,
-                                 Choices* found) noexcept nogil:
+                          Choices* found) noexcept nogil:
     cdef ActionMask legal = reading.scene.legal
     cdef float best = max(opinions.worths[opinions.choice], -MISS)
     cdef float prior
@@ -672,7 +670,7 @@ cdef void list_candidates(const Reading* reading, const Opinions* opinions,
 
 
 cdef void add_candidates(const Reading* reading, const Opinions* opinions,
-                                Choices* found, Sparse* inputs) noexcept nogil:
+                         Choices* found, Sparse* inputs) noexcept nogil:
     """An input for each, after `add_view`."""
     cdef const Scene* scene = &reading.scene
     cdef const Rules* rules = scene.board.rules
@@ -696,7 +694,7 @@ cdef void add_candidates(const Reading* reading, const Opinions* opinions,
 
 
 cdef void find_candidates(const Reading* reading, Choices* found,
-                                 Sparse* inputs) noexcept nogil:
+                          Sparse* inputs) noexcept nogil:
     """The candidates, and their inputs after those that `add_view` has started."""
     cdef const Scene* scene = &reading.scene
     cdef Opinions opinions

@@ -68,7 +68,8 @@ cdef inline Ints lowest_bits(Ints members) noexcept nogil:
 
 cdef inline Ints highest_bits(Ints members) noexcept nogil:
     """Of sets below 2**23; 0 for an empty one. A float without its fraction is a power of 2."""
-    return truncated(reals_of(bits_of(to_reals(members)) >> <int>FRACTION_BITS << <int>FRACTION_BITS))
+    cdef Ints exponents = bits_of(to_reals(members)) >> <int>FRACTION_BITS
+    return truncated(reals_of(exponents << <int>FRACTION_BITS))
 
 
 cdef inline Ints index_of(Ints member) noexcept nogil:

@@ -43,7 +43,8 @@ cdef inline uint16_t as_byte(int16_t total) noexcept nogil:
 
 cdef inline void activate(const Sums* sums, int rows, uint32_t* pairs) noexcept nogil:
     """Each pair of bytes is written twice, since 32 bits are the quickest to spread over lanes."""
-    cdef Shorts offset = each_short(rows * ZERO_BYTE - (1 << (BYTE_SHIFT - 1)))    # which rounds too
+    cdef int rounding = 1 << (BYTE_SHIFT - 1)
+    cdef Shorts offset = each_short(rows * ZERO_BYTE - rounding)
     cdef int16_t low[PAIRS]
     cdef int16_t high[PAIRS]
     cdef uint16_t pair

@@ -3,9 +3,7 @@
 from airparade._core cimport View, WeighingBot
 from airparade.bots.common cimport Board, surely_in
 from airparade.bots.convention_table cimport Conventions, best_conventions
-from airparade.bots.expert.conventions cimport (
-    Agreed, as_believed, chop_of, may_raise_alarm,
-)
+from airparade.bots.expert.conventions cimport Agreed, as_believed, chop_of, may_raise_alarm
 from airparade.bots.expert.hints cimport Target, Weighed, aim_at, weigh_hints
 from airparade.bots.expert.scene cimport Scene, look_around
 from airparade.bots.expert.weights cimport Weights

@@ -222,7 +222,8 @@ cdef inline void hear(const Board* board, const Context* context, const HandBeli
     heard.kept = hints.touched | hand.kept
 
     # One that has shown a play by itself means no more.
-    cdef Ints speaks = hints.given & is_zero(coming & ~context.coming) & ~all_where(context.is_stall)
+    cdef Ints speaks = hints.given & is_zero(coming & ~context.coming)
+    speaks &= ~all_where(context.is_stall)
     cdef Ints saves = saving_hints(board, context, hand, hints)
     hopeful &= hints.touched & ~coming
     cdef Ints fresh = hopeful & ~hand.kept

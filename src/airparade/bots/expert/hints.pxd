@@ -14,9 +14,9 @@ from airparade.bots.expert.scene cimport (
 from airparade.bots.expert.weights cimport Weights
 from airparade.engine.bits cimport u64
 from airparade.engine.slots cimport (
-    EIGHT, LANE_NUMBERS, Cards, Ints, Reals, all_in, among, any_in, bits_of, both, cards_where,
-    contains, count, each, each_real, each_set, from_bytes, index_of, are_apart, is_zero, joined, lane_of,
-    lanes_in, less, look_up, lowest_bits, none_in, one_if, only, real_lane_of, real_less,
+    LANE_NUMBERS, Cards, Ints, Reals, all_in, all_where, among, any_in, bits_of, both, cards_where,
+    contains, count, each, each_real, each_set, from_bytes, index_of, are_apart, is_zero, joined,
+    lane_of, lanes_in, less, look_up, lowest_bits, none_in, one_if, only, real_lane_of, real_less,
     real_where, reals_of, share_of_one, to_reals, worth_if,
 )
 from airparade.native cimport (
@@ -218,7 +218,8 @@ cdef inline Ints add_plays(const Scene* scene, const Target* target, Ints coming
         is_now = contains(playable, each(1 << slot))
         is_wrong = none_in(card, coming_cards(&scene.board))
         is_duplicate = ~are_apart(card, taken)
-        gain = real_where(has_a_play, each_real(weights.further_play), each_real(weights.first_play))
+        gain = real_where(
+            has_a_play, each_real(weights.further_play), each_real(weights.first_play))
         gain = real_where(is_now, gain, each_real(weights.queued_play))
         gain += real_lane_of(target.stakes.of_play, slot)
         gain = real_where(is_duplicate, each_real(-weights.duplicate), gain)
@@ -249,11 +250,12 @@ cdef inline Reals prospects_of(const Scene* scene, const Target* target,
     cdef Ints has_useless = ~is_zero(outlook.useless)
     cdef Reals chop_loss = at_slots(target.stakes.loss, chop)
     cdef Reals second_loss = at_slots(target.stakes.loss, lowest_bits(spare ^ chop))
-    cdef Reals later = worth_if(weighed.hints.given, weights.loss_without_tokens * (scene.tokens == 1))
+    cdef Ints spends_last_token = weighed.hints.given & all_where(scene.tokens == 1)
+    cdef Reals later = worth_if(spends_last_token, weights.loss_without_tokens)
     cdef Reals loss = chop_loss + (weights.loss_second + later) * second_loss
     loss = real_where(has_useless, (weights.loss_after_useless + later) * chop_loss, loss)
-    loss = real_where(has_a_play, only(~has_useless, (weights.loss_later + later) * chop_loss), loss)
-    worth -= loss
+    cdef Reals after_a_play = only(~has_useless, (weights.loss_later + later) * chop_loss)
+    worth -= real_where(has_a_play, after_a_play, loss)
     cdef Ints is_locked = contains(chop, each(1 << target.hand.slots))
     worth -= worth_if(is_locked & ~has_a_play & ~has_useless, weights.locked)
     return worth + worth_if(has_useless, weights.knows_useless)

@@ -10,7 +10,7 @@ from airparade.engine.team cimport Insight
 cdef struct Brain:
     Encoding encoding
     Network policy, value
-    # With `expert`'s conventions it plays by these, the policy in small integers. Else they are NULL.
+    # The policy in small integers, which only `expert`'s conventions have. Else they are NULL.
     const Head* policy_head
     const uint16_t* policy_table
 

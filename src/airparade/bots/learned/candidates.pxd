@@ -26,9 +26,7 @@ from airparade.engine.slots cimport (
     lane_of, lanes_in, lanes_of, look_up, lowest_bits, one_if, real_lane_of, real_less, real_lesser,
     real_where, share_of_one, to_reals, where,
 )
-from airparade.native cimport (
-    Rules, booms, deck_size, discard, inverted_cards, play, pop_lowest,
-)
+from airparade.native cimport Rules, booms, deck_size, discard, inverted_cards, play, pop_lowest
 
 
 cdef extern from *:
@@ -258,14 +256,14 @@ cdef inline void note_hints(const Reading* reading, const Weighed* weighed,
 cdef inline void add_candidates(const Moves* moves, Choices* found, Sparse* inputs,
                                 Cursor* features) noexcept nogil:
     cdef u64 lanes = moves.candidates
-    cdef int count = moves.count
+    cdef int usual_count = moves.count
     cdef int rare_count = moves.rare_count
     cdef int lane, at, row
     while lanes:
         lane = pop_lowest(&lanes)
-        for at in range(count):
+        for at in range(usual_count):
             features.at[at] = lane_of(moves.rows[at], lane)
-        features.at += count
+        features.at += usual_count
         for at in range(rare_count):
             row = lane_of(moves.rare_rows[at], lane)
             features.at[0] = row

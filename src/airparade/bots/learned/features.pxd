@@ -24,8 +24,8 @@ from airparade.engine.parade.cards cimport RANKS, SUITS, identities_of
 from airparade.engine.parade.variants cimport cycled_slot
 from airparade.engine.rules cimport NO_ACTION
 from airparade.engine.slots cimport (
-    LANE_NUMBERS, Cards, Ints, all_in, among, any_in, are_apart, by_slot, count, each, each_set, equal,
-    from_bytes, lane_of, lanes_in, less, one_if, where,
+    LANE_NUMBERS, Cards, Ints, all_in, among, any_in, are_apart, by_slot, count, each, each_set,
+    equal, from_bytes, lane_of, lanes_in, less, one_if, where,
 )
 from airparade.native cimport (
     CYCLED, DISCARD, HINT_RANK, MAX_PARADE_SEATS, NOBODY, PLAY, SCORED, CardSet, IdentitySet, Move,

@@ -144,7 +144,8 @@ cdef inline Ints width_terms(const Yardsticks* sets, Cards cards) noexcept nogil
     cdef Ints low = (cards.low & lower.low) + lower.low
     cdef Ints carry = (lower.low & (cards.low | ~low)) >> 31
     cdef Ints high = (cards.high & lower.high) + lower.high + carry
-    cdef Ints identities = count_bits((cards.low | low) & ~lower.low, (cards.high | high) & ~lower.high)
+    cdef Ints identities = count_bits((cards.low | low) & ~lower.low,
+                                      (cards.high | high) & ~lower.high)
     return look_up(from_bytes(WIDTH_TERMS), lesser(identities, each(7)))
 
 
