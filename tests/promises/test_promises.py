@@ -196,7 +196,8 @@ def test_stored_weights_open_whole():
     trained = ap.Trained.load(DATA / "learned-v1.npz")
     assert (trained.games, trained.curve[-1].games) == (640, 640)
     end = game.new(0).play_out("random-safe", ap.Rng(0))
-    values = [trained.bot.values(end.at_turn(turn).view()) for turn in range(end.turn)]
+    in_floats = type(trained.bot).in_training(trained.bot.weights)
+    values = [in_floats.values(end.at_turn(turn).view()) for turn in range(end.turn)]
     assert np.nansum(values) == pytest.approx(-1160.451, abs=0.01)  # it pins the features' rows
 
 

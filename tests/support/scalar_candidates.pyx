@@ -45,6 +45,8 @@ cdef float EXPERTS_CHOICE = 2.5
 cdef float PRIOR_PER_POINT = 3
 cdef float LOWEST_PRIOR = -11
 cdef float LEAST_ODDS = 0.3
+cdef float ONE = 1     # a plain 1 would make a sum a double
+cdef float TWO = 2
 cdef float MISS = 3.5
 cdef float LAST_MISS = 8
 cdef int LAST_CARDS = 4
@@ -349,7 +351,7 @@ cdef int odds_term(CardSet cards, CardSet wanted, int terms) noexcept nogil:
 
 cdef int worth_term(float worth) noexcept nogil:
     """Steps of half a point, with the middle term from 0 on."""
-    return clamp(<int>(2 * max(worth, <float>-WORTHS) + WORTHS // 2), 0, WORTHS - 1)
+    return clamp(<int>(TWO * max(worth, <float>-WORTHS) + <float>(WORTHS // 2)), 0, WORTHS - 1)
 
 
 cdef Yardsticks yardsticks_of(const Board* board) noexcept nogil:
@@ -550,10 +552,10 @@ cdef float bet_worth(const Scene* scene, int slot) noexcept nogil:
     cdef float chance = odds(scene.own.could[slot], scene.board.playable)
     cdef float miss = MISS if booms(rules, scene.view) > 1 else LAST_MISS
     if deck_size(rules, scene.view) <= LAST_CARDS:
-        return chance - (1 - chance) * miss / 2
+        return chance - (ONE - chance) * (miss / TWO)
     if chance < LEAST_ODDS:
         return OUT_OF_THE_QUESTION
-    return chance - (1 - chance) * miss
+    return chance - (ONE - chance) * miss
 
 
 cdef void ask_expert(const Scene* scene, Opinions* opinions) noexcept nogil:

@@ -9,7 +9,8 @@ UNITS_IN_A_BYTE = 8  # of a sum of rows; this and the next follow layer_table.px
 ZERO_BYTE = 128
 LEAST_ROW_UNIT = 3 / 512  # so that a byte of a sum reaches 12
 CLIPPED_SHARE = 1e-5  # of a table's entries
-LEAST_HIDDEN_UNIT = 1 / 2048  # so that a hidden unit's int16 reaches 16
+LEAST_HIDDEN_UNIT = 24 / 32_767  # so that a hidden unit's int16 reaches 24
+USUAL_SUM = 1  # of rows, after its ReLU
 LARGEST_WEIGHT = 127
 LARGEST_LAST_WEIGHT = 2047  # so that the sum of 32 products fits in 32 bits
 LARGEST_BIAS = 32_767
@@ -26,13 +27,17 @@ def in_integers(policy: Rounded) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
 
 def _head(policy: Rounded, row_unit: float) -> NDArray[np.uint8]:
     hidden, last = (layer.astype(np.float64) for layer in policy.layers())
-    weights = hidden[:-1] * row_unit * UNITS_IN_A_BYTE
+    byte_unit = row_unit * UNITS_IN_A_BYTE
+    weights = hidden[:-1] * byte_unit
     hidden_unit = max(abs(weights).max() / LARGEST_WEIGHT, LEAST_HIDDEN_UNIT)
+    rounded = np.rint(weights / hidden_unit)
+    # The bias makes up for what rounding the weights takes from a usual input.
+    lost = (weights / hidden_unit - rounded).sum(axis=0) * USUAL_SUM / byte_unit
+    bias = np.rint(hidden[-1] / hidden_unit + lost)
     last_unit = abs(last[:-1]).max() / LARGEST_LAST_WEIGHT or 1
-    pairs = np.stack(np.split(weights, 2), axis=-1)
     parts = [
-        np.rint(pairs / hidden_unit).astype(np.int8),
-        np.rint(hidden[-1] / hidden_unit).clip(-LARGEST_BIAS, LARGEST_BIAS).astype(np.int16),
+        np.stack(np.split(rounded, 2), axis=-1).astype(np.int8),
+        bias.clip(-LARGEST_BIAS, LARGEST_BIAS).astype(np.int16),
         np.rint(last[:-1] / last_unit).astype(np.int16),
         np.array([hidden_unit * last_unit, last[-1, 0]], np.float32),
     ]

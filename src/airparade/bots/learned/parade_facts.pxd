@@ -259,6 +259,8 @@ cdef inline void add_last_move(const Rules* rules, const Parade* view,
 cdef inline void add_known(const Sight* sight, int seat, int slot, CardSet cards, KnownRows* rows,
                            Cursor* features) noexcept nogil:
     """The usual chances have no row, which makes the list short."""
+    if not cards:      # only a supposed position can be so
+        return
     cdef const Board* board = &sight.board
     cdef const Rules* rules = board.rules
     cdef Chance playable = chance_of(cards, board.playable)
@@ -301,8 +303,7 @@ cdef inline void add_own_hand(const Sight* sight, Cursor* features) noexcept nog
     cdef int slot
     for slot in range(cards_held(rules, sight.view, sight.mover)):
         cards = unseen & possible_cards(rules, sight.view, sight.mover, slot)
-        if cards:
-            add_known(sight, sight.mover, slot, cards, &layout().own[slot], features)
+        add_known(sight, sight.mover, slot, cards, &layout().own[slot], features)
 
 
 cdef inline void add_hints(const Sight* sight, int ahead, int kind, const CardSet* could,
