@@ -21,6 +21,7 @@ import functools
 import numpy as np
 
 from airparade.bots.learned import weights as files
+from airparade.bots.learned.explaining import reason_for
 from airparade.bots.learned.integers import in_integers
 from airparade.engine.kernels import cpu
 from airparade.errors import DamagedData, InvalidOption
@@ -254,6 +255,14 @@ cdef class Learned(WeighingBot):
     def values(self, View view not None):
         """The logit of each action, as float64; NaN where it is illegal."""
         return WeighingBot.values(self._for_game(view.game), view)
+
+    def explain(self, View view not None):
+        """The move that it makes here at a temperature of 0, and how sure its network is."""
+        cdef Learned seated = self._for_game(view.game)
+        logits = seated.values(view)
+        cdef bytearray memory = seated.memory_for(view)
+        action = decide(view.rules, view.pos, <char*>memory, NULL, &seated.brain)
+        return action, reason_for(view, action, logits, seated.weights.inputs == files.CONVENTIONS)
 
     def __reduce__(self):
         data = None if self.weights is None or self.weights.is_shipped else self.weights.to_bytes()

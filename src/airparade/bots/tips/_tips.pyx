@@ -1,7 +1,7 @@
 """`tips` and `companion`, with their reasons. docs/bots.md lists their habits."""
 
 from airparade._core cimport View, WeighingBot, checked_int
-from airparade.bots.common cimport Choice, Notes, read_board, surely_in
+from airparade.bots.common cimport Choice, Notes, read_board, seems_inverted, surely_in
 from airparade.bots.tips.conventions cimport NO_FOCUS, focus_for
 from airparade.bots.tips.scene cimport HandBelief, Scene, belief, read_hand
 from airparade.bots.tips.strategy cimport (
@@ -75,6 +75,15 @@ cdef class Tips(WeighingBot):
         plays = [slot for slot in range(hand.slots)
                  if surely_in(belief(&scene, &hand, slot), scene.board.playable)]
         return plays, action_slot(view.rules, safest_discard(&scene, &hand).action)
+
+    def inverted_slots(self, View view not None, seat, hint=None):
+        """Those that it takes for inverted, and so discards to play. It is asked like `reading`."""
+        cdef Scene scene
+        cdef HandBelief hand
+        cdef int slot
+        self.look_as(view, seat, hint, &scene, &hand)
+        return [slot for slot in range(hand.slots)
+                if seems_inverted(view.rules, belief(&scene, &hand, slot))]
 
     def bet(self, View view not None, seat, hint=None):
         """The slot that is not sure, but has odds at which this bot may play it; or None.
