@@ -24,6 +24,10 @@ class InvalidOption(AirParadeError):
     """An unknown game, option or bot, or a value that is out of range."""
 
 
+class UnknownVariantNumber(InvalidOption):
+    """A game of hanab.live whose variant must be named."""
+
+
 class InvalidPosition(AirParadeError):
     """A card, deck or position that the game cannot have."""
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from typing import Any
 
 from airparade._core import Agent, Game, Lineup, Rng, State, View, game_seed
@@ -20,6 +21,21 @@ def optimum_of(state: State) -> str:
         return ""
     end, proven = best_known(state.at_turn(0))
     return f"With all cards known, this deal allowed {'' if proven else 'at least '}{end.score}."
+
+
+def explained(bot: Any, view: View) -> tuple[int, str] | None:
+    """The move that a bot makes here with its reason, if it gives one."""
+    if not hasattr(bot, "explain") or getattr(bot, "temperature", None):
+        return None
+    bot = bot.caught_up(view) if isinstance(bot, Agent) else bot
+    action, reason = bot.explain(view)
+    return action, reason
+
+
+def reason_for(bot: Any, view: View, made: int) -> str | None:
+    """None if the bot gives none, or would have made another move."""
+    action, reason = explained(bot, view) or (None, None)
+    return str(reason) if action == made else None
 
 
 class Seating:
@@ -49,15 +65,21 @@ class Seating:
         """The mover's action, with its reason if it gives one. A turn always gets the same one."""
         bot: Any = self.players[self.state.player]
         view = self.state.view()
-        if hasattr(bot, "explain") and not getattr(bot, "temperature", 0):
-            bot = bot.caught_up(view) if isinstance(bot, Agent) else bot
-            action, reason = bot.explain(view)
-            return action, reason
+        if found := explained(bot, view):
+            return found
         return int(bot(view, Rng(game_seed(self.seed, self.state.turn)))), None
 
     def move(self, action: int, reason: str | None = None) -> None:
         self.state.apply(action)
         self._reasons[self.state.turn] = reason
+
+    def catch_up(self, actions: Iterable[int]) -> None:
+        """Make the moves of a game that was broken off."""
+        for action in actions:
+            reason = None
+            if self.bots_turn:
+                reason = reason_for(self.players[self.state.player], self.state.view(), action)
+            self.move(action, reason)
 
     def reasons(self) -> list[str | None]:
         """Each move's reason. A bot reasons from the person's cards, so they wait for the end."""

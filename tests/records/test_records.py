@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 
 import airparade as ap
-from airparade.reviewing.hindsight import best_by_turn, slips_in
+from airparade.reviewing.hindsight import Hindsight
 from support import DATA, every_game, finished, python
 from support.twins import mid_games
 
@@ -200,12 +200,9 @@ def test_arrays_for_imitation(game):
 def test_a_review_finds_the_move_that_cost_a_point():
     state = ap.load("air-parade").new(2, "K5", first=3)
     state.apply_all(["hint +1 5", "discard 0", "hint +1 1"])
-    solutions = best_by_turn(ap.Record(state), 1)
-    best, slips = solutions[0], slips_in(ap.Record(state), solutions)
-    assert best.score == 25
-    assert [(slip.turn, slip.before, slip.after, slip.proven) for slip in slips] == [
-        (2, 25, 24, True)
-    ]
+    hindsight = Hindsight(ap.Record(state), 1)
+    assert hindsight.best == hindsight.bounds == [25, 25, 24, 24]
+    assert [hindsight.loss(turn) for turn in range(3)] == [0, 1, 0]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads the peak memory from /proc")

@@ -94,6 +94,9 @@ def test_a_user_s_bot_can_be_watched_with_its_beliefs_and_values():
         thoughts = client.get(f"{url}/thoughts?turn=9").json()
         assert [it["action"] for it in thoughts["moves"] if it["made"]] == [end.actions[9]]
         assert len(thoughts["cards"]) == 5
+        judged = client.get(f"{url}/verdicts?moves=12").json()["moves"]
+        expected = ap.review(ap.Record(end.at_turn(12)), conventions="piers")
+        assert [it["loss"] for it in judged] == [it.loss for it in expected]
 
 
 def test_verdicts_come_move_by_move_and_by_the_chosen_conventions():
@@ -110,7 +113,8 @@ def test_verdicts_come_move_by_move_and_by_the_chosen_conventions():
         by_tips = client.get(f"{url}/verdicts?conventions=tips").json()["moves"]
         expected = ap.review(record, conventions="tips")
         assert [it["loss"] for it in by_tips] == [it.loss for it in expected]
-        assert client.get(f"{url}/thoughts?turn=2&conventions=tips").json()["reads_partners"]
+        thoughts = [client.get(f"{url}/thoughts?turn={it}&conventions=tips") for it in (0, 4)]
+        assert [it.json()["reads_partners"] for it in thoughts] == [True, False]
         refused = client.get(f"{url}/verdicts?conventions=mine.py:policy")
         assert refused.status_code == 400 and "choose" in refused.json()["error"]
 
@@ -216,6 +220,35 @@ def test_a_bot_s_error_is_shown_with_the_game_up_to_it():
         choices = {"preset": "hanabi", "players": 2, "bots": ["mine"] * 2}
         watched = client.post("/api/watch", json=choices).json()
         scene = client.get(f"/api/records/{watched['id']}").json()
-        assert scene["turns"] == 3 and "ZeroDivisionError" in scene["failure"]
+        assert scene["turns"] == 3 and "ZeroDivisionError" in scene["failure"]["traceback"]
         refused = client.get(f"/api/records/{watched['id']}/thoughts?turn=2")
         assert refused.status_code == 400 and "ZeroDivisionError" in refused.json()["error"]
+
+
+@pytest.mark.parametrize(
+    "choices", [{"preset": "tower"}, {"preset": "hanab-live", "variant": "4 Suits"}]
+)
+def test_a_kept_game_goes_on_under_a_new_server(tmp_path, choices):
+    with TestClient(create_app(folder=tmp_path), "http://localhost") as first:
+        url, scene = start(first, **choices)
+        for _ in range(3):
+            body = {
+                "turn": scene["turn"],
+                "action": scene["legal"] and scene["legal"][-1]["action"],
+            }
+            scene = first.post(f"{url}/{'move' if scene['legal'] else 'bot'}", json=body).json()
+    with TestClient(create_app(folder=tmp_path), "http://localhost") as second:
+        assert second.get(url).json() == scene
+        assert start(second, **scene["choices"])[1]["cards"] == scene["cards"]
+        assert second.get("/api/games/..%2Fother").status_code == 404
+    for file in tmp_path.iterdir():
+        file.write_text("{")
+    with TestClient(create_app(folder=tmp_path), "http://localhost") as third:
+        assert "cannot go on" in third.get(url).json()["error"]
+
+
+def test_a_folder_that_cannot_be_written_stops_no_game(tmp_path, caplog):
+    (tmp_path / "file").touch()
+    with TestClient(create_app(folder=tmp_path / "file" / "games"), "http://localhost") as client:
+        assert client.post("/api/games", json={}).status_code == 201
+    assert "cannot be kept" in caplog.text

@@ -6,7 +6,7 @@ import contextlib
 import sys
 import warnings
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -16,10 +16,14 @@ from airparade.cli.options import Checked, complain, json_flag, print_json
 from airparade.cli.policies import bot_names, load_policy
 from airparade.cli.sources import check_not_an_input, games_in, variant_flag
 from airparade.errors import printable, unknown, whole_number
+from airparade.games.drawing import scene
 from airparade.records.files import Source, source_name
 from airparade.records.record import FORMATS
 from airparade.records.site_export import obstacle
 from airparade.storage.atomic import atomic_write
+
+if TYPE_CHECKING:
+    from airparade.reviewing.hindsight import Hindsight
 
 
 def _seat_number(record: ap.Record, seat: str) -> int:
@@ -92,46 +96,56 @@ def _reason(record: ap.Record, turn: int, bots: str | None) -> _Reason:
     return _Reason(str(reason))
 
 
+def _slips(hindsight: Hindsight, bots: str | None) -> Iterator[tuple[dict[str, Any], str]]:
+    """Each move that has surely lowered the best score, as facts and as a line."""
+    record = hindsight.record
+    for turn, move in enumerate(record.replay().history):
+        if not hindsight.loss(turn):
+            continue
+        reason = _reason(record, turn + 1, bots)
+        told = move.tell(record.names)
+        before = hindsight.best[turn]
+        after = hindsight.bounds[turn + 1]
+        proven = hindsight.is_proven(turn)
+        facts = {"turn": turn + 1, "move": told, "before": before, "after": after}
+        facts |= {"proven": proven, "reason": reason.given, "no_reason": reason.missing}
+        fall = f"the best falls from {before} to {after}{'' if proven else ', or by more'}"
+        yield facts, f"turn {turn + 1}: {told}; {fall}{reason.told()}"
+
+
 def _review(record: ap.Record, seconds: float, bots: str | None) -> tuple[dict[str, Any], str]:
     from airparade.reviewing import verdicts
-    from airparade.reviewing.hindsight import best_by_turn, slips_in
+    from airparade.reviewing.conventions import Conventions
+    from airparade.reviewing.hindsight import Hindsight
 
-    solutions = best_by_turn(record, seconds)
-    best = solutions[0]
-    slips = slips_in(record, solutions)
-    reasons = [_reason(record, slip.turn, bots) for slip in slips]
-    lines = [f"best possible score at the start: {best.score}{'' if best.proven else ' or more'}"]
-    lines += [
-        f"turn {slip.turn}: {slip.move.tell(record.names)}; the best falls from {slip.before} to "
-        f"{slip.after}{'' if slip.proven else ' (not proven)'}" + reason.told()
-        for slip, reason in zip(slips, reasons, strict=True)
-    ]
-    found = [
-        {**slip._asdict(), "move": slip.move.tell(record.names)}
-        | {"reason": reason.given, "no_reason": reason.missing}
-        for slip, reason in zip(slips, reasons, strict=True)
-    ]
-    facts = {"best_score": best.score, "best_proven": best.proven, "review": found}
-    if not slips:
+    hindsight = Hindsight(record, seconds)
+    best = hindsight.best[0]
+    proven = hindsight.is_settled(0)
+    slips = list(_slips(hindsight, bots))
+    facts = {"best_score": best, "best_proven": proven, "review": [found for found, _ in slips]}
+    lines = [f"best possible score at the start: {best}{'' if proven else ' or more'}"]
+    lines += [line for _, line in slips]
+    if open_turns := hindsight.open_turns():
+        lines.append(f"positions that are not settled: {len(open_turns)}; more --seconds may help")
+    elif not slips:
         lines.append("no move lowered it")
     if len(record) > verdicts.MAX_MOVES:
         lines.append(f"the moves of a game longer than {verdicts.MAX_MOVES:,} are not judged")
         return facts, "\n".join(lines)
-    judged = verdicts.Judge(record.game, verdicts.bots_of(record), None).game(record, solutions)
+    policies = verdicts.bots_of(record)
+    conventions = None if policies is None else Conventions(record, policies)
+    judged = verdicts.judge_game(hindsight, conventions)
     facts["moves"] = [move._asdict() for move in judged]
     facts["summary"] = [player._asdict() for player in judged.players]
     return facts, "\n".join([*lines, *_verdicts(record, judged)])
 
 
 def _verdicts(record: ap.Record, judged: ap.Review) -> Iterator[str]:
-    yield "by what each player could know:"
+    yield "by what each player could know, with cards counted from 1:"
     for turn, (made, move) in enumerate(zip(record.replay().history, judged, strict=True), 1):
-        told = f"move {turn}: {made.tell(record.names)}"
-        if move.better is not None:
-            better = record.game.describe(move.better)
-            yield f"{told}; a mistake of {move.loss:.2f} ± {move.stderr:.2f}, against '{better}'"
-        elif move.verdict == "unlucky":
-            yield f"{told}; unlucky"
+        if move.reason:
+            told = scene.told(record.game, made, record.names)
+            yield f"move {turn}, {move.verdict}: {told}. {move.reason}"
     for name, mistakes, lost, unlucky in judged.players:
         yield f"{name}: mistakes {mistakes}, worth {lost:.1f} points; unlucky moves {unlucky}"
 

@@ -1,6 +1,7 @@
 """`airparade serve`."""
 
 import socket
+from pathlib import Path
 
 import click
 
@@ -14,7 +15,15 @@ from airparade.errors import AirParadeError, quoted, require
 @click.option("--host", default="127.0.0.1", help="The address to listen on.")
 @click.option("--allow-host", multiple=True, help="Another name that browsers may reach it by.")
 @click.option("--bot", multiple=True, help="A bot to offer beside the usual ones.")
-def serve(port: int, host: str, allow_host: tuple[str, ...], bot: tuple[str, ...]) -> None:
+@click.option(
+    "--keep",
+    metavar="FOLDER",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where games are kept between runs.  [default: airparade/games among your settings]",
+)
+def serve(
+    port: int, host: str, allow_host: tuple[str, ...], bot: tuple[str, ...], keep: Path | None
+) -> None:
     """Serve the table, to play in a browser."""
     require("uvicorn", "web")
     require("starlette", "web")
@@ -29,4 +38,9 @@ def serve(port: int, host: str, allow_host: tuple[str, ...], bot: tuple[str, ...
     with listener:
         shown = f"[{host}]" if ":" in host else host
         click.echo(f"The table is at http://{shown}:{listener.getsockname()[1]}/ (Ctrl-C stops it)")
-        run(listener, [host, *allow_host], bots)
+        run(
+            listener,
+            [host, *allow_host],
+            bots,
+            keep or Path(click.get_app_dir("airparade"), "games"),
+        )

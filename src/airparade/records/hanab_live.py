@@ -4,7 +4,14 @@ import functools
 from typing import Any
 
 from airparade._core import Game, State, load
-from airparade.errors import DamagedData, IllegalAction, InvalidOption, InvalidPosition, quoted
+from airparade.errors import (
+    DamagedData,
+    IllegalAction,
+    InvalidOption,
+    InvalidPosition,
+    UnknownVariantNumber,
+    quoted,
+)
 from airparade.games.parade.site_variants import proper_name
 from airparade.games.parade.spec import HAND_SIZES
 from airparade.records._reading import PlayedFromDeck, field, read_deck, replay
@@ -57,7 +64,7 @@ def _variant(options: dict[str, Any], given: str) -> str:
     if not name and number >= 0:
         name = VARIANT_NUMBERS.get(number, given)
         if not name:
-            raise InvalidOption(
+            raise UnknownVariantNumber(
                 f"the variant is given only as number {quoted(number)}; name it with --variant, "
                 "or variant="
             )

@@ -4,41 +4,37 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
-from airparade._core import Bot, Lineup, Rng, States
-from airparade.belief.belief import Belief
+from airparade._core import Bot
 from airparade.bots import BOTS
 from airparade.core.bot_names import bot
 from airparade.errors import real_number, whole_number
 from airparade.games.history import seat_name
 from airparade.records.record import Record
-from airparade.reviewing.hindsight import best_by_turn
-from airparade.search.scoring import Evaluator
+from airparade.reviewing.conventions import MAX_WORLDS, Conventions
+from airparade.reviewing.hindsight import Hindsight
+from airparade.reviewing.people import judge_person
 from airparade.stopping import raise_if_stopped
 from airparade.storage.pickles import Pickled, reduced_tuple
 
 if TYPE_CHECKING:
-    from airparade._core import Game, State
+    from airparade._core import Game
     from airparade.core.seats import Policies
-    from airparade.solver import Solution
 
-LEAST_MISTAKE = 0.25  # points
-ERRORS_IN_A_MISTAKE = 3  # a game has many moves, so two would often be met by chance
-MAX_WORLDS = 100_000
 MAX_MOVES = 5_000
-_SHARE_FOR_CHOOSING = 8  # all moves meet only so small a part as many worlds as the last two
-_BELIEF_HANDS = 10_000
-BELIEF_FLOOR = 0.01
 _shared_bot = functools.cache(bot)
 
 
 class MoveReview(NamedTuple):
-    """One move. `loss` is what it cost by the mover's own view, with its `stderr`, against the
-    action `better`, which is None if none was clearly so. `hindsight_loss` is what it cost with all
-    cards known. `verdict` is "mistake", "unlucky" or "fine"."""
+    """One move. `verdict` is "mistake", "unlucky" or "fine", and all but the last have a `reason`.
+
+    A mistake has the action that was `better`. `loss` is what a bot's move cost by its own view,
+    with its `stderr`, or a person's mistake with all cards known. `hindsight_loss` is what the move
+    surely cost with all cards known; it may be more unless that is `proven`.
+    """
 
     player: int
     action: int
@@ -47,6 +43,8 @@ class MoveReview(NamedTuple):
     hindsight_loss: int
     better: int | None
     verdict: str
+    proven: bool = False
+    reason: str | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return reduced_tuple(self)
@@ -106,16 +104,42 @@ def review(
 ) -> Review:
     """Judge each move by what its player could know, and by what all the cards show.
 
-    Each move and its best rival are rolled out in so many `worlds`. The players are taken for the
-    policy `conventions`, or else for the built-in bots that the record names. People are read by
-    hints and counting alone. `seconds` is the solver's time for each position.
+    The players are taken for the policy `conventions`, or else for the built-in bots that the
+    record names. Each move and its best rival are then rolled out in so many `worlds`. People, and
+    moves that follow a partner's which does not fit the policy, are judged by hints and counting
+    alone. `seconds` is the solver's time for each position.
     """
     if not isinstance(record, Record):
         raise TypeError(f"review needs a Record, not a {type(record).__name__}")
     whole_number("the moves of a reviewed game", len(record), 0, MAX_MOVES)
-    judge = Judge(record.game, conventions or bots_of(record), worlds)
-    best = best_by_turn(record, real_number("seconds", seconds, 0, math.inf))
-    return judge.game(record, best)
+    if worlds is not None:
+        whole_number("worlds", worlds, 1, MAX_WORLDS)
+    seconds = real_number("seconds", seconds, 0, math.inf)
+    policies = conventions or bots_of(record)
+    taken_for = None if policies is None else Conventions(record, policies, worlds)
+    return judge_game(Hindsight(record, seconds), taken_for)
+
+
+def judge_game(hindsight: Hindsight, conventions: Conventions | None) -> Review:
+    turns = range(len(hindsight.record))
+    return Review(hindsight.record, [judge_move(hindsight, conventions, turn) for turn in turns])
+
+
+def judge_move(hindsight: Hindsight, conventions: Conventions | None, turn: int) -> MoveReview:
+    raise_if_stopped()
+    record = hindsight.record
+    proven = hindsight.is_proven(turn)
+    if conventions is None or conventions.surprises(turn):
+        found = judge_person(hindsight, turn)
+    else:
+        found = conventions.judge(hindsight, turn)
+    return MoveReview(
+        player=record.replay(turn).player,
+        action=record.actions[turn],
+        hindsight_loss=hindsight.loss(turn),
+        proven=proven,
+        **found._asdict(),
+    )
 
 
 def is_built_in(name: str, game: Game) -> bool:
@@ -126,66 +150,10 @@ def is_built_in(name: str, game: Game) -> bool:
     return isinstance(player, Bot) and player.plays(game)
 
 
-def bots_of(record: Record) -> list[str] | None:
-    """None unless a built-in bot has played every seat."""
-    if record.bots and all(is_built_in(name, record.game) for name in record.bots):
-        return list(record.bots)
+def bots_of(record: Record, own_bots: Mapping[str, Any] | None = None) -> list[Any] | None:
+    """None unless a built-in bot, or one of `own_bots`, has played every seat."""
+    names = record.bots or ()
+    known = {name: name for name in names if is_built_in(name, record.game)} | dict(own_bots or {})
+    if names and all(name in known for name in names):
+        return [known[name] for name in names]
     return None
-
-
-class _Gain(NamedTuple):
-    action: int
-    points: float
-    stderr: float
-
-    @property
-    def is_clear(self) -> bool:
-        return self.points > max(LEAST_MISTAKE, ERRORS_IN_A_MISTAKE * self.stderr)
-
-
-class Judge:
-    def __init__(self, game: Game, conventions: Policies | None, worlds: int | None) -> None:
-        self.conventions = conventions
-        self.evaluator = Evaluator(Lineup(game, conventions or game.spec.defaults.partner_bot))
-        usual = game.spec.defaults.review_worlds
-        self.worlds = (
-            usual
-            if worlds is None
-            else whole_number("worlds", worlds, _SHARE_FOR_CHOOSING, MAX_WORLDS)
-        )
-
-    def game(self, record: Record, best: Sequence[Solution]) -> Review:
-        return Review(record, [self.move(record, turn, best) for turn in range(len(record))])
-
-    def move(self, record: Record, turn: int, best: Sequence[Solution]) -> MoveReview:
-        raise_if_stopped()
-        state = record.replay(turn)
-        action = record.actions[turn]
-        gain = self._best_gain(state, action, Rng(turn))
-        hindsight = best[turn].score - best[turn + 1].score
-        verdict = "unlucky" if hindsight else "fine"
-        better = None
-        # People's conventions are unknown, so a move that did no harm is not held against them.
-        if gain.is_clear and (hindsight or self.conventions is not None):
-            verdict = "mistake"
-            better = gain.action
-        loss = max(gain.points, 0.0)
-        return MoveReview(state.player, action, loss, gain.stderr, hindsight, better, verdict)
-
-    def _best_gain(self, state: State, made: int, rng: Rng) -> _Gain:
-        """The rival is chosen in other worlds than it is measured in, or its luck would count."""
-        view = state.view()
-        source: Any = view
-        if self.conventions is not None:
-            source = Belief(view, self.conventions, floor=BELIEF_FLOOR, max_hands=_BELIEF_HANDS)
-        actions = view.legal_actions()
-        scores = self.evaluator.scores(
-            source.sample_states(self.worlds // _SHARE_FOR_CHOOSING, rng), actions, rng
-        )
-        rival = actions[scores.sum(axis=0).argmax()]
-        return self._gain(source.sample_states(self.worlds, rng), made, rival, rng)
-
-    def _gain(self, worlds: States, made: int, rival: int, rng: Rng) -> _Gain:
-        scores = self.evaluator.scores(worlds, [rival, made], rng)
-        gains = scores[:, 0] - scores[:, 1]
-        return _Gain(rival, float(gains.mean()), float(gains.std(ddof=1) / math.sqrt(len(gains))))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import json
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import Any, TypeVar
 
 from anyio import CapacityLimiter, to_thread
@@ -17,13 +18,16 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 import airparade as ap
+from airparade.errors import UnknownVariantNumber
 from airparade.games.drawing.scene import Data
 from airparade.records._reading import field
 from airparade.stopping import Stop, Stopped
 from airparade.web import replays
 from airparade.web.analysis import Analysis
-from airparade.web.failures import blaming_the_bot
+from airparade.web.failures import BotFailed
 from airparade.web.guard import Guard, read_body
+from airparade.web.keeping import Folder
+from airparade.web.menu import SEARCHERS, bots_for
 from airparade.web.rooms import MAX_KEPT, Choices, Room, Shelf
 
 MAX_REQUEST = 10_000
@@ -37,6 +41,11 @@ _WITH_FILES = ("airparade.web", "airparade.games.drawing")
 def _reply(data: Any, status: int = 200) -> Response:
     # Escaped to ASCII, since a name may hold half a surrogate pair.
     return Response(json.dumps(data), status, media_type="application/json")
+
+
+def _attachment(record: ap.Record) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{record.game.name}.json"'}
+    return Response(record.to_json() + "\n", 200, headers, "application/json")
 
 
 async def _json(request: Request) -> Data:
@@ -84,35 +93,55 @@ class Tables:
     Thinking happens on threads. Searches have a few of their own, and so cannot use up the rest.
     """
 
-    def __init__(self, bots: Mapping[str, Any]) -> None:
+    def __init__(self, bots: Mapping[str, Any], folder: Folder | None) -> None:
         self.bots = bots
+        self.folder = folder
         self.rooms: Shelf[Room] = Shelf(MAX_KEPT)
         self.uploads: Shelf[replays.Upload] = Shelf(MAX_UPLOADS_KEPT)
         self.searches = CapacityLimiter(SEARCHES_AT_ONCE)
 
     def _room(self, request: Request) -> Room:
-        room = self.rooms.get(request.path_params["id"])
+        key = request.path_params["id"]
+        room = self.rooms.get(key)
+        if room is None and self.folder is not None:
+            try:
+                room = self.folder.load(key, self.bots)
+            except ap.AirParadeError as error:
+                raise HTTPException(404, f"this game cannot go on: {error}") from None
         if room is None:
             raise HTTPException(404, "this game is no longer kept")
+        self.rooms.put(key, room)
         return room
+
+    def _keep(self, key: str, room: Room) -> None:
+        if self.folder is not None:
+            self.folder.save(key, room)
 
     async def _own_turn(self, request: Request) -> tuple[Room, Data]:
         room = self._room(request)
         data = await _json(request)
         state = room.seating.state
-        if field(data, "turn", int) != state.turn or room.seating.bots_turn or state.done:
+        if field(data, "turn", int) != state.turn or room.seating.bots_turn or room.is_over:
             raise HTTPException(409, "the game has moved on since this page last saw it")
         return room, data
 
     async def own_bots(self, _request: Request) -> Response:
         return _reply(list(self.bots))
 
+    async def menu(self, request: Request) -> Response:
+        preset = request.query_params.get("preset", "air-parade")
+        variant = request.query_params.get("variant", "").strip()
+        game = ap.load(preset, variant=variant) if variant else ap.load(preset)
+        return _reply(bots_for(game, self.bots))
+
     async def variants(self, _request: Request) -> Response:
         return _reply(ap.variants())
 
     async def new_game(self, request: Request) -> Response:
-        room = Room(await _json(request), self.bots)
-        return _reply({"id": self.rooms.add(room), **room.scene()}, 201)
+        room = Room(Choices.read(await _json(request), self.bots, people=1))
+        key = self.rooms.add(room)
+        self._keep(key, room)
+        return _reply({"id": key, **room.scene()}, 201)
 
     async def game(self, request: Request) -> Response:
         return _reply(self._room(request).scene())
@@ -120,6 +149,7 @@ class Tables:
     async def move(self, request: Request) -> Response:
         room, data = await self._own_turn(request)
         room.seating.move(field(data, "action", int))
+        self._keep(request.path_params["id"], room)
         return _reply(room.scene())
 
     async def bot_move(self, request: Request) -> Response:
@@ -127,13 +157,14 @@ class Tables:
         data = await _json(request)
         turn = field(data, "turn", int)
         skipping = field(data, "skip", bool, False)
+        limiter = self.searches if {*SEARCHERS, *self.bots} & set(room.bots) else None
         async with room.thinking:
-            while room.seating.bots_turn and turn == room.seating.state.turn:
-                limiter = (
-                    self.searches if {"search", "ismcts", *self.bots} & set(room.bots) else None
-                )
-                choose = blaming_the_bot()(room.seating.bot_choice)
-                room.seating.move(*await _think(request, choose, limiter=limiter))
+            while room.seating.bots_turn and turn == room.seating.state.turn and not room.failure:
+                try:
+                    room.seating.move(*await _think(request, room.bot_choice, limiter=limiter))
+                except BotFailed as failure:
+                    room.failure = failure
+                self._keep(request.path_params["id"], room)
                 turn += skipping
         return _reply(room.scene())
 
@@ -148,27 +179,26 @@ class Tables:
         return _reply({"turn": view.turn, "moves": moves})
 
     async def download(self, request: Request) -> Response:
-        seating = self._room(request).seating
-        if not seating.state.done:
+        room = self._room(request)
+        if not room.is_over:
             raise HTTPException(409, "the record holds your cards, so it waits for the end")
-        headers = {"Content-Disposition": f'attachment; filename="{seating.state.game.name}.json"'}
-        return Response(seating.record().to_json() + "\n", 200, headers, "application/json")
+        return _attachment(room.record())
 
     def _shelved(self, upload: replays.Upload) -> Response:
-        counts = {"games": len(upload.games), "skipped": upload.skipped}
+        found = {"games": len(upload.games), "skipped": upload.skipped, "turn": upload.turn}
         return _reply(
-            {"id": self.uploads.add(upload), **counts, "complaints": upload.complaints}, 201
+            {"id": self.uploads.add(upload), **found, "complaints": upload.complaints}, 201
         )
 
     async def upload(self, request: Request) -> Response:
         body = await read_body(request, MAX_UPLOAD)
-        variant = request.query_params.get("variant", "")
-        return self._shelved(await _think(request, replays.read_upload, body, variant))
+        variant = request.query_params.get("variant", "").strip()
+        return self._shelved(await _think(request, replays.read_upload, body, variant, self.bots))
 
     async def watch(self, request: Request) -> Response:
         choices = Choices.read(await _json(request), self.bots, people=0)
         return self._shelved(
-            await _think(request, replays.watched, *choices, limiter=self.searches)
+            await _think(request, replays.watched, choices, self.bots, limiter=self.searches)
         )
 
     def _analysis(self, request: Request) -> tuple[Analysis, Data]:
@@ -178,19 +208,25 @@ class Tables:
         if upload is None or not isinstance(number, int) or number not in upload.games:
             raise HTTPException(404, "this record is no longer kept; open it again")
         place: Data = {"game": number, "games": len(upload.games), "numbers": [*upload.games]}
-        place["failure"] = upload.failure
+        place |= {"skipped": upload.skipped, "complaints": upload.complaints}
+        place["failure"] = upload.failure and upload.failure.told()
         return upload.games[number], place
 
     async def record(self, request: Request) -> Response:
         analysis, place = self._analysis(request)
         turn = _number(request, "turn", 0)
         seat = _number(request, "seat", None)
-        scene = await _think(request, replays.record_scene, analysis.record, turn, seat)
-        return _reply(scene | place | {"conventions": analysis.conventions()})
+        scene = await _think(request, replays.record_scene, analysis, turn, seat)
+        return _reply(scene | place)
+
+    async def download_opened(self, request: Request) -> Response:
+        analysis, _ = self._analysis(request)
+        return _attachment(analysis.record)
 
     async def best(self, request: Request) -> Response:
         analysis, _ = self._analysis(request)
-        return _reply(await _think(request, analysis.best_scores, limiter=self.searches))
+        go_on = bool(_number(request, "go_on", 0))
+        return _reply(await _think(request, analysis.best_scores, go_on, limiter=self.searches))
 
     async def verdicts(self, request: Request) -> Response:
         analysis, _ = self._analysis(request)
@@ -202,24 +238,31 @@ class Tables:
     async def thoughts(self, request: Request) -> Response:
         analysis, _ = self._analysis(request)
         conventions = request.query_params.get("conventions", "")
-        asked = analysis.thoughts, _number(request, "turn", 0), conventions, self.bots
+        asked = analysis.thoughts, _number(request, "turn", 0), conventions
         return _reply(await _think(request, *asked, limiter=self.searches))
 
 
 def _refusal(_request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return JSONResponse({"error": error.detail}, error.status_code)
+    if isinstance(error, BotFailed):
+        return _reply(error.told(), 400)
+    if isinstance(error, UnknownVariantNumber):
+        return _reply({"error": str(error), "needs_variant": True}, 400)
     return _reply({"error": str(error)}, 400)
 
 
-def create_app(hosts: Iterable[str] = (), bots: Mapping[str, Any] | None = None) -> Starlette:
+def create_app(
+    hosts: Iterable[str] = (), bots: Mapping[str, Any] | None = None, folder: Path | None = None
+) -> Starlette:
     """The table as an ASGI app. It answers to loopback names, and to `hosts`.
 
-    `bots` has policies to offer beside the built-in ones, by name.
+    `bots` has policies to offer beside the built-in ones, by name. Games are kept in `folder`.
     """
-    tables = Tables(dict(bots or {}))
+    tables = Tables(dict(bots or {}), None if folder is None else Folder(folder))
     routes = [
         Route("/api/bots", tables.own_bots),
+        Route("/api/menu", tables.menu),
         Route("/api/variants", tables.variants),
         Route("/api/games", tables.new_game, methods=["POST"]),
         Route("/api/games/{id}", tables.game),
@@ -230,6 +273,7 @@ def create_app(hosts: Iterable[str] = (), bots: Mapping[str, Any] | None = None)
         Route("/api/records", tables.upload, methods=["POST"]),
         Route("/api/watch", tables.watch, methods=["POST"]),
         Route("/api/records/{id}", tables.record),
+        Route("/api/records/{id}/record", tables.download_opened),
         Route("/api/records/{id}/best", tables.best),
         Route("/api/records/{id}/verdicts", tables.verdicts),
         Route("/api/records/{id}/thoughts", tables.thoughts),

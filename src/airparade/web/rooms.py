@@ -12,10 +12,15 @@ import airparade as ap
 from airparade.errors import whole_number
 from airparade.games.drawing.scene import Data, move_of, overlays_of, scene_of
 from airparade.records._reading import field
+from airparade.reviewing.fates import fates_of
 from airparade.seating import Seating
 from airparade.web.analysis import valued_move
+from airparade.web.failures import BotFailed, blaming_the_bot
+from airparade.web.menu import SEARCHERS
 
 MAX_KEPT = 200
+PERSON = "person"  # in a record, in place of a bot's name
+_PLAIN_VARIANTS = {3: "3 Suits", 4: "4 Suits", 6: "6 Suits"}
 Item = TypeVar("Item")
 
 
@@ -28,10 +33,13 @@ class Shelf(Generic[Item]):
 
     def add(self, item: Item) -> str:
         key = secrets.token_urlsafe(16)
+        self.put(key, item)
+        return key
+
+    def put(self, key: str, item: Item) -> None:
         self._items[key] = item
         if len(self._items) > self._size:
             self._items.popitem(last=False)
-        return key
 
     def get(self, key: str) -> Item | None:
         if key in self._items:
@@ -58,26 +66,46 @@ class Choices(NamedTuple):
         bots = field(form, "bots", list, []) or [game.spec.defaults.partner_bot] * (
             game.players - people
         )
-        offered = [*ap.BOTS, *own_bots]
-        if not all(bot in offered for bot in bots):
-            raise ap.InvalidOption(f"choose bots from {', '.join(offered)}")
+        policies = _policies(bots, own_bots)
         seed = _read_seed(form.get("seed"))
-        policies = [own_bots.get(bot, bot) for bot in bots]
         return cls(game, bots, policies, secrets.randbits(48) if seed is None else seed)
 
 
 class Room:
-    """A game in progress, from the choices on the new-game form."""
+    """A game in progress. If a bot fails, the game stops there."""
 
-    def __init__(self, choices: Data, own_bots: Mapping[str, Any]) -> None:
-        game, self.bots, self.policies, seed = Choices.read(choices, own_bots, people=1)
-        self.seating = Seating(
-            game,
-            self.policies,
-            seed,
-            game.players // 2 if game.spec.defaults.person_in_middle else 0,
-        )
+    def __init__(self, choices: Choices) -> None:
+        game, self.bots, self.policies, seed = choices
+        seat = game.players // 2 if game.spec.defaults.person_in_middle else 0
+        self.seating = Seating(game, self.policies, seed, seat)
         self.thinking = asyncio.Lock()  # one search at a time for each game
+        self.failure: BotFailed | None = None
+
+    @classmethod
+    def resumed(cls, record: ap.Record, own_bots: Mapping[str, Any]) -> Room:
+        """From what `record` gave."""
+        bots = [name for name in record.bots or () if name != PERSON]
+        if record.seed is None:
+            raise ap.DamagedData("this record has no seed")
+        room = cls(Choices(record.game, bots, _policies(bots, own_bots), record.seed))
+        with blaming_the_bot():
+            room.seating.catch_up(record.actions)
+        return room
+
+    @property
+    def is_over(self) -> bool:
+        return self.seating.state.done or self.failure is not None
+
+    def record(self) -> ap.Record:
+        seating = self.seating
+        bots = [*self.bots[: seating.seat], PERSON, *self.bots[seating.seat :]]
+        return ap.Record(seating.state, seating.names, seed=seating.seed, bots=bots)
+
+    def bot_choice(self) -> tuple[int, str | None]:
+        with blaming_the_bot():
+            action, reason = self.seating.bot_choice()
+            self.seating.state.clone().apply(action)  # an illegal move is the bot's failure too
+        return action, reason
 
     def scene(self) -> Data:
         seating = self.seating
@@ -87,37 +115,69 @@ class Room:
             move["reason"] = reason
         scene |= {"seat": view.seat, "bots": self.bots, "overlays": overlays_of(view)}
         scene["legal"] = [move_of(view, action) for action in view.legal_actions()]
-        if view.done:
+        scene["choices"] = self._form()
+        scene["failure"] = self.failure and self.failure.told()
+        if self.is_over:
             scene |= {"seed": str(seating.seed), "optimum": seating.optimum()}
         elif scene["legal"]:
             self._add_readings(scene, view)
+            fates = fates_of(view)
+            for move in scene["legal"]:
+                if move["action"] in fates:
+                    move["fate"] = fates[move["action"]]._asdict()
         return scene
+
+    def _form(self) -> Data:
+        """What deals another game like it."""
+        game = self.seating.state.game
+        variant = game.options.get("variant", "")
+        if game.spec.has_deck and not variant:  # a few of the site's variants are plain games
+            variant = _PLAIN_VARIANTS.get(game.options["suits"], "")
+        form = {"preset": game.name, "players": game.players, "bots": self.bots}
+        return form | {"variant": variant, "ring": game.options.get("ring", False)}
 
     def _add_readings(self, scene: Data, view: ap.View) -> None:
         """What each seat would play and discard, now and after each hint, if its bot can say."""
-        players = self.seating.players
-        readers: list[Any] = [getattr(it, "reading", None) for it in players]
-        if not any(reader for seat, reader in enumerate(readers) if seat != view.seat):
+        players: tuple[Any, ...] = self.seating.players
+        readers = {seat: it for seat, it in enumerate(players) if hasattr(it, "reading")}
+        if not readers.keys() - {view.seat}:
             return
-        scene["readings"] = [reader and reader(view, seat) for seat, reader in enumerate(readers)]
+        scene["readings"] = [
+            _reading(readers[seat], view, seat) if seat in readers else None
+            for seat in range(len(players))
+        ]
         for move in scene["legal"]:
-            if move["kind"] == "hint" and (reader := readers[move["target"]]):
-                move["reading"] = reader(view, move["target"], move["action"])
-                if bet := getattr(players[move["target"]], "bet", None):
-                    move["bet"] = bet(view, move["target"], move["action"])
+            if move["kind"] == "hint" and (reader := readers.get(move["target"])):
+                move["reading"] = _reading(reader, view, move["target"], move["action"])
+                if hasattr(reader, "bet"):
+                    move["bet"] = reader.bet(view, move["target"], move["action"])
 
     def suggest(self, view: ap.View, rollouts: int | None) -> list[Data]:
         """Every legal move with its expected score, the suggested one first."""
         usual = view.game.spec.defaults.partner_bot
-        blueprint = [usual if bot in ("search", "ismcts") else bot for bot in self.policies]
+        blueprint = [usual if bot in SEARCHERS else bot for bot in self.policies]
         blueprint.insert(
             self.seating.seat, self.bots[0] if set(self.bots) in ({"hat"}, {"expert"}) else usual
         )
         if rollouts is not None:
             whole_number("rollouts", rollouts, 1, view.game.spec.defaults.served_rollouts)
         search = ap.bot("search", blueprint=blueprint, rollouts=rollouts)
-        estimates = search.evaluate(view, ap.Rng(view.key()))
+        with blaming_the_bot():
+            estimates = search.evaluate(view, ap.Rng(view.key()))
         return [valued_move(view, found) for found in estimates]
+
+
+def _policies(bots: list[Any], own_bots: Mapping[str, Any]) -> list[Any]:
+    offered = [*ap.BOTS, *own_bots]
+    if not all(bot in offered for bot in bots):
+        raise ap.InvalidOption(f"choose bots from {', '.join(offered)}")
+    return [own_bots.get(bot, bot) for bot in bots]
+
+
+def _reading(bot: Any, view: ap.View, *seat_and_hint: int) -> list[Any]:
+    """The slots that it would play, the one it would discard, and those it takes for inverted."""
+    inverted = bot.inverted_slots(view, *seat_and_hint) if hasattr(bot, "inverted_slots") else []
+    return [*bot.reading(view, *seat_and_hint), inverted]
 
 
 def _read_seed(seed: Any) -> int | None:

@@ -2,6 +2,7 @@
 
 import socket
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 import uvicorn
@@ -18,8 +19,11 @@ class _Server(uvicorn.Server):
 
 
 def run(
-    listener: socket.socket, hosts: Iterable[str], bots: Mapping[str, Any] | None = None
+    listener: socket.socket,
+    hosts: Iterable[str],
+    bots: Mapping[str, Any] | None = None,
+    folder: Path | None = None,
 ) -> None:
     # Else a reply's second packet waits 40 ms for the first to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    _Server(uvicorn.Config(create_app(hosts, bots), log_level="warning")).run([listener])
+    _Server(uvicorn.Config(create_app(hosts, bots, folder), log_level="warning")).run([listener])

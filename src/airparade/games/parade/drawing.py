@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from airparade.games.parade.looks import looks_of
@@ -9,6 +10,10 @@ from airparade.games.spec import Data
 
 if TYPE_CHECKING:
     from airparade._core import State, View
+
+
+def _first_of(cards: Sequence[str], suit: str) -> str:
+    return next(card for card in cards if card[0] == suit)
 
 
 def draw(table: State | View) -> Data:
@@ -34,6 +39,7 @@ def draw(table: State | View) -> Data:
         "half_hints": deck.half_hints,
         "alternating": deck.alternating,
         "inverted": list(deck.inverted),
+        "reversed": [suit for suit in deck.suit_names if _first_of(deck.cards, suit)[1] != "1"],
         "tops": game.notation.tops(table.piles),
         "playable": game.cards_in(table.playable),
         "ranks": options["ranks"],
