@@ -1,90 +1,25 @@
-"""Whole games in Chromium, by clicks. SCREENSHOTS=folder keeps pictures of them."""
+"""Whole games in Chromium, by clicks."""
 
 import json
-import os
-import shutil
-from pathlib import Path
 
 import pytest
 
 import airparade as ap
 from support import DATA, finished
+from support.pages import (
+    DESKTOP,
+    PHONE,
+    button,
+    card,
+    click_move,
+    deal,
+    expect,
+    in_sight,
+    picture,
+    wait_for_turn,
+)
 
 pytestmark = pytest.mark.slow
-
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
-DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 844}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with playwright.sync_playwright() as driver:
-        found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
-        path = next(filter(None, found), driver.chromium.executable_path)
-        if not Path(path).exists():
-            pytest.skip("Chromium is not installed")
-        yield driver.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def page(browser, address):
-    page, problems = browser.new_page(viewport=DESKTOP, reduced_motion="reduce"), []
-    page.on("console", lambda line: line.type == "error" and problems.append(line.text))
-    page.on("pageerror", lambda error: problems.append(str(error)))
-    page.on("request", lambda sent: sent.url.startswith(address) or problems.append(sent.url))
-    page.goto(address)
-    expect(page.locator(".ap-seat")).to_have_count(4)
-    yield page
-    page.close()
-    assert problems == []
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def card(page, seat, slot):
-    return page.locator(f"[data-key=card-{seat}-{slot}]")
-
-
-def picture(page, name):
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    if "SCREENSHOTS" in os.environ:
-        page.screenshot(path=Path(os.environ["SCREENSHOTS"]) / f"{name}.png")
-
-
-def deal(page, preset, seed, players=4, ring=False, variant=None):
-    button(page, "New game").click()
-    page.locator("[name=preset]").select_option(preset)
-    page.locator("[name=players]").select_option(str(players))
-    if variant:
-        page.locator("[name=variant]").fill(variant)
-    if ring:
-        page.locator("[name=ring]").check()
-    page.locator("[name=seed]").fill(str(seed))
-    page.locator("[name=pace]").select_option("0")
-    picture(page, "setup")
-    button(page, "Deal").click()
-    expect(page.locator("#setup")).to_be_hidden()
-
-
-def wait_for_turn(page, turn):
-    expect(page.locator("main")).to_have_attribute("data-turn", str(turn), timeout=30_000)
-
-
-def click_move(page, move, names):
-    labels = {"play": "Play card", "discard": "Discard card", "hint": "Give hint"}
-    labels |= {"offer": "Offer card", "down": "Put down"}
-    button(page, labels.get(move.kind, move.kind.capitalize())).click()
-    if move.slot is not None:
-        card(page, move.player, move.slot).click()
-    if move.kind in ("hint", "offer"):
-        button(page, names[move.target]).click()
-    if move.about:
-        button(page, move.about.capitalize()).click()
-    if move.kind not in ("pass", "reject"):
-        button(page, "Confirm").click()
 
 
 def play_as_the_bots_do(page, game, seed, seat, name):
@@ -246,14 +181,6 @@ def test_notebook_drawings(browser, name):
     assert seen.locator(".ap-back").count() == (6 if name == "tower" else 4)
 
 
-def in_sight(locator):
-    return locator.evaluate("""found => {
-        const box = found.getBoundingClientRect();
-        const top = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
-        return box.top >= 0 && box.bottom <= innerHeight && found.contains(top);
-    }""")
-
-
 @pytest.mark.parametrize("size", [(1366, 657), (360, 640)], ids=str)
 @pytest.mark.parametrize(("preset", "players"), [("air-parade", 6), ("tower", 12)])
 def test_what_the_player_acts_on_is_in_sight(page, size, preset, players):
@@ -321,16 +248,6 @@ def test_a_hint_that_invites_a_wrong_bet_says_so(page):
     expect(page.locator(".prompt")).to_contain_text(f"bet on card {slot + 1}, and that would boom")
 
 
-@pytest.fixture
-def shaky_page(browser, address):
-    """A page on which failed requests are expected."""
-    page = browser.new_page(viewport=DESKTOP)
-    page.goto(address)
-    expect(page.locator(".ap-seat")).to_have_count(4)
-    yield page
-    page.close()
-
-
 def test_failed_requests_and_lost_games(shaky_page, address):
     page = shaky_page
     deal(page, "tower", 1, players=5)
@@ -389,14 +306,16 @@ def test_a_pasted_game_is_reviewed_as_on_an_analysis_board(page):
     page.locator("textarea").fill(f'{{"format": "airparade"}}\n{game}\n{game}')
     button(page, "Review").click()
     expect(page.locator("[data-key=game] option")).to_have_text(["Game 2", "Game 3"])
-    expect(page.locator(".moves .mistake")).to_contain_text("<b>Bo</b> discards", timeout=30_000)
+    expect(page.locator(".moves a:has(.mistake)")).to_contain_text(
+        "<b>Bo</b> discards", timeout=30_000
+    )
     page.locator(".bar.slip").first.click()
     expect(page.locator(".last")).to_contain_text("discards red 5")
     expect(page.locator(".review")).to_contain_text("By hints and counting alone", timeout=30_000)
     expect(page.locator(".meter.pace")).to_contain_text("Pace17")
     picture(page, "analysis")
     page.get_by_label("Read the players by").select_option("companion")
-    expect(page.locator(".review")).to_contain_text("the bots' conventions", timeout=30_000)
+    expect(page.locator(".mover")).to_contain_text("These conventions do not fit", timeout=30_000)
     expect(page.locator(".review")).to_contain_text("Mistakes", timeout=30_000)
     page.locator("[data-key=move-1]").click()
     wait_for_turn(page, 2)
@@ -408,7 +327,8 @@ def test_a_pasted_game_is_reviewed_as_on_an_analysis_board(page):
 
 def test_play_again_keeps_its_own_tab_s_settings(page):
     deal(page, "hanabi", 1, players=2)
-    page.evaluate("""localStorage.setItem("choices", '{"preset": "tower"}')""")
+    for store in "localStorage", "sessionStorage":
+        page.evaluate(f"""{store}.setItem("choices", '{{"preset": "tower"}}')""")
     for _ in range(30):
         expect(button(page, "Play again").or_(button(page, "Suggest a move"))).to_be_visible()
         if button(page, "Play again").is_visible():

@@ -3,10 +3,16 @@ import { element } from "./dom.js";
 
 // The style sheet has the plain suits. The scene says how a variant's other suits look.
 let looks = {};
-export const useLooks = (scene) => (looks = scene.looks ?? {});
+let marked = {};
+
+export function useLooks(scene) {
+  looks = scene.looks ?? {};
+  marked = { inverted: scene.inverted ?? [], reversed: scene.reversed ?? [] };
+}
 
 export function suited(suit, classes, children, attributes) {
   const made = element("span", `${classes} ap-${suit}`, children, attributes);
+  for (const [mark, suits] of Object.entries(marked)) made.classList.toggle(mark, suits.includes(suit));
   for (const [name, value] of Object.entries(looks[suit] ?? {})) made.style.setProperty(name, value);
   return made;
 }

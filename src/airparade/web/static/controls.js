@@ -1,6 +1,7 @@
 // What lies under the player's cards: the moves of a game, or the steps of a record.
 import { face } from "./cards.js";
 import { button, element } from "./dom.js";
+import { fateOf, forecast } from "./forecast.js";
 import { gameOf } from "./games/index.js";
 import { ENDINGS } from "./panels.js";
 
@@ -32,18 +33,6 @@ function targetButtons(scene, ui, actions) {
     button(scene.names[seat], () => actions.choose({ target: seat }), { "aria-pressed": ui.target === seat })));
 }
 
-// How a bot will read the chosen hint, as far as the player can tell.
-function forecast(scene, hint) {
-  if (!hint?.reading) return "Who gets the hint, and about what?";
-  const [plays, discard] = hint.reading;
-  const name = scene.names[hint.target];
-  const isWrong = (slot) => !gameOf(scene).isPlayable(scene, scene.hands[hint.target][slot].card);
-  const ending = (slots) => (slots.some(isWrong) ? ", and that would boom!" : ".");
-  if (plays.length) return `${name} will read this as “play card ${plays.map((slot) => slot + 1).join(" and ")}”${ending(plays)}`;
-  if (hint.bet != null) return `${name} will see no sure play, but may bet on card ${hint.bet + 1}${ending([hint.bet])}`;
-  return `${name} will see no play, and would next discard card ${discard + 1}.`;
-}
-
 function hintPopover(scene, ui, actions) {
   const choice = (about, label = about, classes = "") => button(label, () => actions.choose({ about }), {
     classes, "data-key": `about-${about}`, "aria-pressed": ui.about === about,
@@ -64,7 +53,7 @@ function moveButtons(scene, ui, actions) {
   const atOnce = (label, kind) => button(label, () => actions.move(movesOf(scene, kind)[0]), usable(kind));
   const suggest = button("Suggest a move", actions.suggest, { disabled: ui.busy || !scene.legal.length });
   const skip = button(gameOf(scene).isDown(scene, scene.seat) ? "Skip to the end" : "Skip to my turn", actions.skip, { disabled: ui.busy });
-  return [gameOf(scene).moveButtons(scene, { start, atOnce }), scene.legal.length ? suggest : skip];
+  return [gameOf(scene).moveButtons(scene, { start, atOnce }), scene.legal.length ? suggest : skip, ui.busy && scene.legal.length > 0 && button("Cancel", actions.cancel)];
 }
 
 function status(scene, ui) {
@@ -79,6 +68,9 @@ function gameControls(scene, ui, actions) {
   if (scene.done) {
     return [element("p", "prompt", "The game is over."), element("div", "buttons", button("Show the result", actions.showEnd))];
   }
+  if (scene.failure) {
+    return [element("p", "prompt", "A bot has failed."), element("div", "buttons", button("Show the error", actions.showEnd))];
+  }
   if (ui.mode === "hint") return hintPopover(scene, ui, actions);
   if (!ui.mode) {
     const barred = scene.legal.length ? gameOf(scene).whyBarred(scene, (kind) => !movesOf(scene, kind).length) : "";
@@ -89,8 +81,10 @@ function gameControls(scene, ui, actions) {
     ];
   }
   const refused = ui.slot != null && (ui.mode !== "offer" || ui.target != null) && !chosenMove(scene, ui);
+  const move = chosenMove(scene, ui);
+  const prompt = move?.fate ? fateOf(scene, move) : PROMPTS[ui.mode];
   return [
-    element("p", "prompt", refused ? "They have held that card, or just rejected it." : PROMPTS[ui.mode]),
+    element("p", "prompt", refused ? "They have held that card, or just rejected it." : prompt),
     ui.mode === "offer" && targetButtons(scene, ui, actions),
     confirmation(scene, ui, actions),
   ];
@@ -98,7 +92,7 @@ function gameControls(scene, ui, actions) {
 
 function ending(scene) {
   if (scene.done) return `${ENDINGS[scene.end]} Score ${scene.score}.`;
-  if (scene.failure) return `The game stopped here: ${scene.failure}`;
+  if (scene.failure) return `The game stopped here: ${scene.failure.error}`;
   return scene.abandoned ? "The game was abandoned here." : "The record stops here, before the end of the game.";
 }
 
@@ -121,6 +115,7 @@ function recordControls(scene, ui, actions) {
       step("Start", 0), step("Back", scene.turn - 1), step("Next", scene.turn + 1), step("End", scene.turns),
       scene.done ? button("Show the result", actions.showEnd)
         : button(ui.running ? "Pause" : "Run", () => actions.run(!ui.running), { "data-key": "run" }),
+      scene.failure && button("Show the error", actions.showEnd),
       menu("seat", "Seat", seats, scene.seat ?? ""),
       scene.games > 1 && menu("game", "Game", games, scene.game),
     ]),

@@ -18,8 +18,11 @@ export function handleKey(event, scene, ui, actions) {
   const step = ARROWS[event.key];
   if (key === "escape") actions.cancel();
   else if (scene.turns != null) {
+    if (!event.key.startsWith("Arrow") || !(step || event.target.matches("select"))) return false;
+    // A closed menu would take any arrow key for a new choice. Space or Enter opens it.
+    event.preventDefault();
     const turn = scene.turn + step;
-    if (turn >= 0 && turn <= scene.turns && !event.target.matches("input, select")) actions.seek({ turn });
+    if (turn >= 0 && turn <= scene.turns) actions.seek({ turn });
   } else if (ui.mode === "hint" && hintKey(key, ui, actions)) return true;
   else if (step && ["hint", "offer"].includes(ui.mode)) {
     const targets = targetsOf(scene, ui.mode);

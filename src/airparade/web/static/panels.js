@@ -1,6 +1,6 @@
 // What opens over the table: the overlays, the suggestions and the result.
 import { face } from "./cards.js";
-import { button, element, table } from "./dom.js";
+import { button, capitalised, element, table } from "./dom.js";
 import { gameOf } from "./games/index.js";
 
 export const ENDINGS = {
@@ -17,8 +17,11 @@ let redraw;
 // An open overlay follows the game.
 export const refreshPanel = (scene) => panel.open && redraw?.(scene);
 
+export const closePanel = () => panel.close();
+
+// Close has the focus, so that an Enter meant for the table does no harm.
 function open(title, content, buttons = []) {
-  const close = button("Close", () => panel.close(), { autofocus: !buttons.length });
+  const close = button("Close", closePanel, { autofocus: true });
   redraw = null;
   const heading = element("h2", "", title, { id: "panel-title" });
   panel.replaceChildren(element("div", "", [heading, content, element("div", "buttons last-row", [buttons, close])]));
@@ -53,7 +56,7 @@ export function wholePercent(chance) {
 }
 
 // As many decimals as a figure's standard error supports.
-export function decimals(stderr) {
+function decimals(stderr) {
   if (stderr < 0.05) return 2;
   return stderr < 0.5 ? 1 : 0;
 }
@@ -112,12 +115,29 @@ export function showSuggestions(scene, moves, makeMove) {
   panel.querySelector(".primary").focus();
 }
 
+const downloadLink = (href) => element("a", "button", "Download record", { href, download: true });
+
 // `next` says what can follow a game that was played here; a record has none.
-export function showEnd(scene, next) {
-  const played = `${scene.turn} moves${scene.seed ? `, seed ${scene.seed}` : ""}`;
-  open(ENDINGS[scene.end], [gameOf(scene).result(scene), element("p", "", scene.optimum), element("p", "quiet", played)], next ? [
+function afterwards(download, next) {
+  if (!next) return [downloadLink(download)];
+  return [
     button("Play again", closing(next.newGame), { classes: "primary" }),
     button("Step through", closing(next.stepThrough)),
-    element("a", "button", "Download record", { href: next.recordUrl, download: true }),
-  ] : []);
+    downloadLink(download),
+  ];
+}
+
+export function showEnd(scene, download, next) {
+  const played = `${scene.turn} moves${scene.seed ? `, seed ${scene.seed}` : ""}`;
+  const content = [gameOf(scene).result(scene), element("p", "", scene.optimum), element("p", "quiet", played)];
+  open(ENDINGS[scene.end], content, afterwards(download, next));
+}
+
+// The seed and the record would tell the player's cards, so only a game that has stopped has them.
+export function showFailure({ error, traceback }, seed, download, next) {
+  open("A bot has failed", [
+    element("p", "", capitalised(error)),
+    element("pre", "traceback", traceback),
+    seed && element("p", "", `The game stopped here. Its seed is ${seed}.`),
+  ], download ? afterwards(download, next) : []);
 }

@@ -2,15 +2,24 @@
 import { face } from "./cards.js";
 import { chosenMove } from "./controls.js";
 import { element } from "./dom.js";
+import { isMistaken } from "./forecast.js";
 import { gameOf } from "./games/index.js";
+
+// On an own card that seems inverted, the tag names the button.
+const SWAPPED = { play: "Discard to play", drop: "Play to drop" };
 
 // What the holder will do with a card, by the bots' reading; while a hint is being chosen, after it.
 function intention(scene, ui, seat, index) {
   if (!scene.readings?.[seat]) return null;
   const hint = ui.mode === "hint" && ui.target === seat && chosenMove(scene, ui);
-  const [plays, discard] = hint ? hint.reading : scene.readings[seat];
+  const [plays, discard, takenForInverted] = hint ? hint.reading : scene.readings[seat];
   const word = plays.includes(index) ? "play" : !plays.length && discard === index ? "drop" : "";
-  return word && element("span", `intention ${word}`, word);
+  if (!word) return null;
+  if (isMistaken(scene, scene.hands[seat][index].card, index, takenForInverted)) {
+    return element("span", "intention astray", word === "play" ? "loses it" : "to pile");
+  }
+  const isSwapped = seat === scene.seat && takenForInverted.includes(index);
+  return element("span", `intention ${word}`, isSwapped ? SWAPPED[word] : word);
 }
 
 function cardButton(scene, ui, actions, seat, index) {
@@ -57,7 +66,7 @@ function log(scene, ui, actions) {
 
 export function drawTable(scene, ui, actions) {
   const count = scene.hands.length;
-  const group = (classes, seats) => element("div", `seats ${classes} ${count > 8 && classes !== "own" ? "crowd" : ""}`,
+  const group = (classes, seats) => element("div", `${classes} seats ${count > 8 && classes !== "own" ? "crowd" : ""}`,
     seats.map((seat) => seatPanel(scene, ui, actions, seat)));
   const centre = element("section", "centre", [
     gameOf(scene).centre(scene, actions), log(scene, ui, actions),

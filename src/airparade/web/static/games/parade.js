@@ -4,22 +4,22 @@ import { capitalised, element } from "../dom.js";
 
 // The least, the usual and the most players.
 export const seats = { "air-parade": [2, 4, 6], "hanabi": [2, 2, 6], "hanab-live": [2, 2, 6] };
-export const bots = {
-  "companion": "companion: plays like a person", "tips": "tips: the same, a little weaker", "expert": "expert: strict conventions",
-  "hat": "hat: hints in code", "random-safe": "random-safe",
-};
 export const hasRing = false;
 export const hasVariants = true;
 export const unseenTitle = "The deck";
 
-export const cardName = (scene, card) => `${scene.suits[card[0]]} ${card[1]}`;
+export function cardName(scene, card) {
+  const marks = ["inverted", "reversed"].filter((mark) => scene[mark].includes(card[0]));
+  return [`${scene.suits[card[0]]} ${card[1]}`, ...marks].join(", ");
+}
+
 export const matches = (scene, card, about) => scene.touches[about].includes(card);
 export const cardRows = (scene) => Object.keys(scene.suits).map((suit) => scene.cards.filter((card) => card[0] === suit));
 export const seatNote = (scene, seat) => (scene.bots && seat !== scene.seat ? scene.bots[seat - 1] : "");
 export const isDown = () => false;
 export const isFar = () => false;
 export const seatOrder = (scene, clockwise) => clockwise;
-export const isPlayable = (scene, card) => scene.playable.includes(card);
+export const neededOnTurn = [".centre"];
 export const changesHand = (move, seat) => move.player === seat && move.kind !== "hint";
 export const moveButtons = (scene, { start }) => [start("Play card", "play"), start("Give hint", "hint"), start("Discard card", "discard")];
 
@@ -72,9 +72,7 @@ function tokens(label, left, most) {
 
 export function centre(scene, actions) {
   const shown = (card, classes) => labelledFace(card, cardName(scene, card), classes);
-  const startsAtOne = (suit) => scene.cards.find((card) => card[0] === suit)[1] === "1";
-  const piles = scene.tops.map((top) => (startsAtOne(top[0]) ? shown(top)
-    : labelledFace(top, `${cardName(scene, top)}, reversed`, "reversed")));
+  const piles = scene.tops.map((top) => shown(top));
   const figure = (label, text) => meter(label, element("b", "", text));
   const discards = scene.discards.map((card) => shown(card, "ap-small"));
   return [
@@ -112,6 +110,7 @@ export function whyBarred(scene, isBarred) {
 }
 
 function variantLessons(scene) {
+  const named = (suits) => suits.map((suit) => scene.suits[suit]).join(" and ");
   const row = (cards) => element("span", "ap-row ap-wrap", cards.map((card) => face(card, "ap-small")));
   const deck = cardRows(scene).map((cards) => row(cards.flatMap((card) => Array(scene.copies[scene.cards.indexOf(card)]).fill(card))));
   const touches = Object.entries(scene.touches).map(([hint, cards]) => [`“${hint}” touches ${cards.length ? "" : "nothing, and may always be given."}`,
@@ -122,8 +121,11 @@ function variantLessons(scene) {
         this differs from the steps below, the variant holds.`,
       scene.half_hints && "A discard or a finished suit wins only half a hint token back.",
       scene.alternating && "Colour hints and rank hints must take turns.",
-      scene.inverted.length > 0 && `For ${scene.inverted.map((suit) => scene.suits[suit]).join(" and ")} cards, playing and discarding swap
-        their effects: discard one to put it on its pile, and play one to be rid of it. You may discard with every hint token in hand.`,
+      scene.inverted.length > 0 && `Cards of ${named(scene.inverted)} are marked ⇅. For them, playing and discarding swap their
+        effects: Discard puts one on its pile, or booms if it does not fit, and Play throws one away. A card of yours that seems
+        to be one is tagged “Discard to play” or “Play to drop”. If a partner is wrong about one, its tag says what would
+        happen: “loses it” or “to pile”. You may discard with every hint token in hand.`,
+      scene.reversed.length > 0 && `Cards of ${named(scene.reversed)} are marked ↓. Their pile starts with the 5 and goes down to the 1.`,
     ].filter(Boolean), deck],
     ["What each hint touches", touches],
   ];

@@ -4,7 +4,6 @@ import { element, table } from "../dom.js";
 
 // The least, the usual and the most players.
 export const seats = { tower: [3, 4, 20] };
-export const bots = { trader: "trader: plays like a person", hat: "hat: spells out the hands" };
 export const hasRing = true;
 export const hasVariants = false;
 export const whyNoHint = () => "That hint cannot be given now.";
@@ -13,6 +12,8 @@ export const unseenTitle = "The unseen cards";
 export const cardName = (scene, card) => card;
 export const matches = (scene, card, about) => card === about;
 export const cardRows = (scene) => [scene.cards];
+// In this order, so that the last is in sight even if not all can be.
+export const neededOnTurn = [".board .mine", ".right .ap-seat", ".left .ap-seat", ".ap-seat:has(.offered)"];
 export const isDown = (scene, seat) => !scene.up[seat];
 export const isFar = (scene, seat) => !scene.neighbours[scene.seat].includes(seat);
 // Null for a line. In a ring, the next seat is on your right.
