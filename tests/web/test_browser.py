@@ -315,7 +315,7 @@ def test_a_pasted_game_is_reviewed_as_on_an_analysis_board(page):
     expect(page.locator(".meter.pace")).to_contain_text("Pace17")
     picture(page, "analysis")
     page.get_by_label("Read the players by").select_option("companion")
-    expect(page.locator(".mover")).to_contain_text("These conventions do not fit", timeout=30_000)
+    expect(page.locator(".mover")).to_contain_text("the bots' conventions", timeout=30_000)
     expect(page.locator(".review")).to_contain_text("Mistakes", timeout=30_000)
     page.locator("[data-key=move-1]").click()
     wait_for_turn(page, 2)

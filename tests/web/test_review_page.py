@@ -37,6 +37,15 @@ def test_a_click_shows_what_the_mover_knew_with_the_bots_reason(page):
     picture(page, "mover")
 
 
+def test_conventions_that_do_not_fit_give_no_belief(page):
+    paste(page, record_of(1, "random-safe").to_link() + "#20")
+    expect(page.locator(".mover")).to_contain_text("By hints and counting alone", **SLOWLY)
+    counted = page.locator(".guess").all_inner_texts()
+    page.get_by_label("Read the players by").select_option("expert")
+    expect(page.locator(".mover")).to_contain_text("These conventions do not fit", **SLOWLY)
+    assert page.locator(".guess").all_inner_texts() == counted
+
+
 def test_the_form_offers_the_servers_bots(page):
     button(page, "New game").click()
     for preset, absent in ("hanabi", "trader"), ("tower", "expert"):

@@ -19,7 +19,7 @@ import { prepareTravel } from "./travel.js";
 
 const IDLE = { mode: null, slot: null, target: null, about: null };
 const SHORTEST_STEP = 100; // milliseconds between the moves of a record that runs
-const MOVES_ABOVE = 70; // pixels of the list of moves
+const MOVES_ABOVE = 26; // pixels of the list of moves
 const main = document.querySelector("main");
 const ui = { ...IDLE, history: false, busy: false, thinking: false, running: false };
 const nextScene = new Task();
