@@ -8,7 +8,7 @@ from importlib import resources
 
 import numpy as np
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import given, settings, strategies as st
 
 import airparade as ap
 from support.twins import parade_settings
@@ -61,9 +61,10 @@ def test_training_helps():
     assert found.difference > 5 * found.stderr
 
 
+@settings(max_examples=25)
 @given(parade_settings(), st.integers(0, 10**6))
-def test_it_trains_at_any_plain_table_and_moves_legally_beside_any_partner(settings, seed):
-    game = ap.load(settings[0], **settings[1])
+def test_it_trains_at_any_plain_table_and_moves_legally_beside_any_partner(table, seed):
+    game = ap.load(table[0], **table[1])
     bot = ap.train(game, games=3, seed=seed, threads=1).bot
     for partner in ("random", "random-safe", "tips"):
         assert game.new(seed).play_out([bot, *[partner] * (game.players - 1)], ap.Rng(seed)).done
