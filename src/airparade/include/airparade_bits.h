@@ -121,14 +121,24 @@ static inline uint32_t ap_bits_from(const uint8_t *bits, size_t at) {
 }
 
 #if defined(__AVX2__)
-/* The 32 bits from bit `skew` on, which is below 8. It reads 8 bytes. */
-static inline void ap_unpack_skewed(const uint8_t *bits, size_t skew, uint8_t *out) {
-    static const uint64_t source_byte[5] = {0, AP_EACH_BYTE, 2 * AP_EACH_BYTE, 3 * AP_EACH_BYTE, 4 * AP_EACH_BYTE};
-    static const uint64_t source_bit[5] = {AP_BIT_PER_BYTE, AP_BIT_PER_BYTE, AP_BIT_PER_BYTE, AP_BIT_PER_BYTE, AP_BIT_PER_BYTE};
+/* Where each of 32 bytes finds its bit. */
+typedef struct { __m256i byte, bit; } ap_sources;
+
+/* For the 32 bits from bit `skew` on, which is below 8. */
+static inline ap_sources ap_sources_from(size_t skew) {
+    static const uint64_t bytes[5] = {0, AP_EACH_BYTE, 2 * AP_EACH_BYTE, 3 * AP_EACH_BYTE, 4 * AP_EACH_BYTE};
+    static const uint64_t bits[5] = {AP_BIT_PER_BYTE, AP_BIT_PER_BYTE, AP_BIT_PER_BYTE, AP_BIT_PER_BYTE, AP_BIT_PER_BYTE};
+    ap_sources sources;
+    sources.byte = _mm256_loadu_si256((const __m256i *)((const uint8_t *)bytes + skew));
+    sources.bit = _mm256_loadu_si256((const __m256i *)((const uint8_t *)bits + skew));
+    return sources;
+}
+
+/* It reads 8 bytes. */
+static inline void ap_unpack_skewed(const uint8_t *bits, ap_sources sources, uint8_t *out) {
     long long word;
     memcpy(&word, bits, 8);
-    __m256i bytes = _mm256_shuffle_epi8(_mm256_set1_epi64x(word), _mm256_loadu_si256((const __m256i *)((const uint8_t *)source_byte + skew)));
-    bytes = _mm256_and_si256(bytes, _mm256_loadu_si256((const __m256i *)((const uint8_t *)source_bit + skew)));
+    __m256i bytes = _mm256_and_si256(_mm256_shuffle_epi8(_mm256_set1_epi64x(word), sources.byte), sources.bit);
     _mm256_storeu_si256((__m256i *)out, _mm256_min_epu8(bytes, _mm256_set1_epi8(1)));
 }
 
@@ -136,14 +146,15 @@ static inline void ap_unpack_skewed(const uint8_t *bits, size_t skew, uint8_t *o
 static inline __attribute__((always_inline)) void ap_unpack_aligned(const uint8_t *bits, size_t count, uint8_t *out) {
     size_t first = -(uintptr_t)out % 32, last = count - 32, blocks = (count - 31) / 32;
     size_t next = first + 32 * blocks < last ? first + 32 * blocks : last;
-    ap_unpack_skewed(bits, 0, out);
+    ap_sources sources = ap_sources_from(first % 8); /* the compiler would load them anew after each store */
+    ap_unpack_skewed(bits, ap_sources_from(0), out);
 #pragma GCC unroll 20
     for (size_t block = 0; block < blocks; block++) {
         if (block % 2 == 0) __builtin_prefetch((void *)((uintptr_t)out + first + 32 * block + AP_WRITE_AHEAD));
-        ap_unpack_skewed(bits + first / 8 + 4 * block, first % 8, out + first + 32 * block);
+        ap_unpack_skewed(bits + first / 8 + 4 * block, sources, out + first + 32 * block);
     }
-    ap_unpack_skewed(bits + next / 8, next % 8, out + next);
-    ap_unpack_skewed(bits + last / 8, last % 8, out + last);
+    ap_unpack_skewed(bits + next / 8, ap_sources_from(next % 8), out + next);
+    ap_unpack_skewed(bits + last / 8, ap_sources_from(last % 8), out + last);
 }
 #endif
 
