@@ -25,13 +25,27 @@ cdef extern from "airparade_floats.h" nogil:
     Floats splat "ap_splat"(float value)
     Floats multiply_add "ap_multiply_add"(Floats one, Floats other, Floats total)
     Floats if_positive "ap_if_positive"(Floats test, Floats values)
+    Floats unless_equal "ap_unless_equal"(Floats one, Floats other, Floats values)
+    Floats where_flagged "ap_where_flagged"(const unsigned char* flags, Floats yes, Floats no)
+    Floats at_least "ap_at_least"(Floats least, Floats values)
+    Floats power_of_two "ap_power_of_two"(Floats rounded)
     void transpose_rows "ap_transpose_rows"(const float* rows, size_t columns, float* out,
                                             size_t stride)
+
+
+cdef extern from *:
+    """
+    static const float ap_taylor_terms[] __attribute__((unused)) = {
+        1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 0.5, 1, 1};
+    """
+    const float TAYLOR_TERMS "ap_taylor_terms"[]      # of the exponential, from the last
 
 
 ctypedef int BlockSize
 cdef enum:
     BLOCK_ROWS = 6
+    SIDE_BY_SIDE = 8   # vectors of exponentials
+    SERIES = 7         # its terms
     ROW_VECTORS = 8    # that one pass over a list of rows adds up
     MOST_VECTORS = 16  # in an embedding, for the narrowest vectors
 
@@ -40,37 +54,47 @@ cdef inline Floats* vectors(const float* numbers) noexcept nogil:
     return <Floats*>numbers
 
 
-cdef inline float exponential(float power) noexcept nogil:
-    """To 3e-7, for a power up to 80. It has no branch and no table, so it runs in vectors."""
-    cdef float rounder = 12582912      # adding it leaves a whole number in the lowest bits
-    cdef float log2_e = 1.44269504
-    cdef float ln2_high = 0.693359375
-    cdef float ln2_low = -2.12194440e-4
-    cdef float lowest = -80
-    cdef float one = 1
-    cdef float scale
-    cdef unsigned int bits
-    power = lowest if power < lowest else power
-    cdef float rounded = power * log2_e + rounder
-    memcpy(&bits, &rounded, sizeof(bits))
-    bits = (bits + 127) << 23
-    memcpy(&scale, &bits, sizeof(bits))
-    rounded -= rounder
-    cdef float rest = power - rounded * ln2_high - rounded * ln2_low
-    cdef float series = <float>(1.0 / 120) + rest * <float>(1.0 / 720)
-    series = <float>(1.0 / 6) + rest * (<float>(1.0 / 24) + rest * series)
-    return scale * (one + rest * (one + rest * (<float>0.5 + rest * series)))
+cdef inline void exponentials(Floats* powers, int count) noexcept nogil:
+    """In place and to 3e-7, for powers of up to 80, in up to SIDE_BY_SIDE vectors.
+
+    Each step is taken for all of them before the next, so that none waits for its last one."""
+    cdef Floats rounder = splat(12582912)  # adding it leaves a whole number in the lowest bits
+    cdef Floats log2_e = splat(1.44269504)
+    cdef Floats ln2_high = splat(0.693359375)
+    cdef Floats ln2_low = splat(-2.12194440e-4)
+    cdef Floats rounded[SIDE_BY_SIDE]
+    cdef Floats series[SIDE_BY_SIDE]
+    cdef Floats whole
+    cdef int at, term
+    for at in range(count):
+        powers[at] = at_least(splat(-80), powers[at])
+        rounded[at] = powers[at] * log2_e + rounder
+    for at in range(count):
+        whole = rounded[at] - rounder
+        powers[at] = powers[at] - whole * ln2_high - whole * ln2_low
+        series[at] = splat(TAYLOR_TERMS[0])
+    for term in range(1, SERIES):
+        for at in range(count):
+            series[at] = splat(TAYLOR_TERMS[term]) + powers[at] * series[at]
+    for at in range(count):
+        powers[at] = power_of_two(rounded[at]) * series[at]
 
 
 cdef inline void apply_tanh(float* values, size_t count) noexcept nogil:
+    """For a multiple of PADDING."""
+    cdef float powers[PADDING]
     cdef float highest = 40
     cdef float one = 1
     cdef float doubled
-    cdef size_t at
-    for at in range(count):
-        doubled = values[at] + values[at]
-        values[at] = one - (one + one) / (exponential(highest if doubled > highest else doubled)
-                                          + one)
+    cdef size_t _part, at
+    for _part in range(count // PADDING):
+        for at in range(PADDING):
+            doubled = values[at] + values[at]
+            powers[at] = highest if doubled > highest else doubled
+        exponentials(vectors(powers), PADDING // FLOATS)
+        for at in range(PADDING):
+            values[at] = one - (one + one) / (powers[at] + one)
+        values += PADDING
 
 
 cdef inline void softmax_weights(const float* logits, int count, ActionMask legal,
@@ -85,7 +109,9 @@ cdef inline void softmax_weights(const float* logits, int count, ActionMask lega
         highest = max(highest, logits[pop_lowest(&legal)])
     for at in range((count + PADDING - 1) & -PADDING):
         power = logits[at] - highest
-        powers[at] = exponential(zero if power > zero else power)
+        powers[at] = zero if power > zero else power
+    for at in range((count + PADDING - 1) // PADDING):
+        exponentials(vectors(&powers[at * PADDING]), PADDING // FLOATS)
     for at in range(count):
         weights[at] = powers[at]
 

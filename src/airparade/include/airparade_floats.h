@@ -33,6 +33,7 @@
 
 typedef float ap_vector __attribute__((vector_size(4 * AP_FLOATS), aligned(4), may_alias));
 typedef int32_t ap_vector_mask __attribute__((vector_size(4 * AP_FLOATS)));
+typedef uint32_t ap_vector_bits __attribute__((vector_size(4 * AP_FLOATS)));
 typedef uint32_t ap_float_bits __attribute__((may_alias));
 /* Unsigned, so that a sum may wrap round on its way. */
 typedef uint16_t ap_short_vector __attribute__((vector_size(4 * AP_FLOATS), aligned(2), may_alias));
@@ -41,6 +42,35 @@ typedef uint16_t ap_short_vector __attribute__((vector_size(4 * AP_FLOATS), alig
 /* A NaN counts as positive, and so is not lost. */
 #define ap_if_positive(test, values) \
     ((ap_vector)(~(ap_vector_mask)((test) <= 0) & (ap_vector_mask)(values)))
+
+/* 2 to the whole number that lies in each one's lowest bits. */
+#define ap_power_of_two(rounded) ((ap_vector)(((ap_vector_bits)(rounded) + 127) << 23))
+#define ap_unless_equal(a, b, values) ((ap_vector)(~(ap_vector_mask)((a) == (b)) & (ap_vector_mask)(values)))
+
+/* A NaN in `values` is kept. */
+static inline ap_vector ap_at_least(ap_vector least, ap_vector values) {
+#if defined(__AVX512F__)
+    return (ap_vector)_mm512_max_ps((__m512)least, (__m512)values);
+#elif AP_FLOATS == 8
+    return (ap_vector)_mm256_max_ps((__m256)least, (__m256)values);
+#else
+    ap_vector_mask is_less = values < least;
+    return (ap_vector)((is_less & (ap_vector_mask)least) | (~is_less & (ap_vector_mask)values));
+#endif
+}
+
+/* `yes` where a byte of `flags` is not 0. */
+static inline ap_vector ap_where_flagged(const uint8_t *flags, ap_vector yes, ap_vector no) {
+    ap_vector_mask is_zero;
+#if defined(__AVX512F__)
+    is_zero = (ap_vector_mask)_mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)flags)) == 0;
+#elif AP_FLOATS == 8
+    is_zero = (ap_vector_mask)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)flags)) == 0;
+#else
+    is_zero = (ap_vector_mask){flags[0], flags[1], flags[2], flags[3]} == 0;
+#endif
+    return (ap_vector)((is_zero & (ap_vector_mask)no) | (~is_zero & (ap_vector_mask)yes));
+}
 
 #define ap_each_short(value) ((ap_short_vector){0} + (uint16_t)(value))
 #define ap_each_two_shorts(value) ((ap_short_vector)((ap_vector_mask){0} + (int32_t)(value)))

@@ -9,7 +9,10 @@ from libc.string cimport memcpy
 from airparade.engine.bits cimport popcount, u8, u64
 from airparade.engine.kernels.batch_table cimport Draws
 from airparade.engine.lanes cimport LANES, Lanes, each, equal, lanes_in
-from airparade.engine.layers cimport exponential, transpose_rows
+from airparade.engine.layers cimport (
+    FLOATS, SIDE_BY_SIDE, Floats, at_least, exponentials, splat, transpose_rows, unless_equal,
+    vectors, where_flagged,
+)
 from airparade.engine.rng cimport Random, rng_next, rng_pick
 from airparade.engine.rules cimport MAX_ACTIONS
 from airparade.engine.sets cimport ActionMask
@@ -74,11 +77,12 @@ cdef inline void load_group(const Draws* draws, size_t first, size_t count,
     cdef const u8* mask = draws.mask + first * actions
     cdef const float* logits = draws.logits + first * actions
     cdef float never = -INFINITY
-    cdef float logit
+    cdef size_t whole = count * actions // FLOATS
     cdef size_t at, part
-    for at in range(count * actions):
-        logit = logits[at]
-        flat[at] = logit if mask[at] else never
+    for at in range(whole):
+        vectors(flat)[at] = where_flagged(mask + at * FLOATS, vectors(logits)[at], splat(never))
+    for at in range(whole * FLOATS, count * actions):
+        flat[at] = logits[at] if mask[at] else never
     for at in range(count * actions, GROUP * actions):
         flat[at] = never
     for part in range(GROUP // TRANSPOSED):
@@ -86,25 +90,36 @@ cdef inline void load_group(const Draws* draws, size_t first, size_t count,
                        &group.logits[0][part * TRANSPOSED], GROUP)
 
 
-cdef inline void weigh_group(size_t actions, Group* group) noexcept nogil:
+cdef inline size_t side_by_side() noexcept nogil:
+    """The vectors of rows that are weighed at once."""
+    return min(<size_t>SIDE_BY_SIDE, <size_t>(GROUP // FLOATS))
+
+
+cdef inline void weigh_part(size_t actions, Group* group, size_t first) noexcept nogil:
     """A row with NaN or infinity gets a total of NaN, and one with no finite logit 0."""
-    cdef float never = -INFINITY
-    cdef float zero = 0
-    cdef float logit, weight
-    cdef size_t action, row
-    for row in range(GROUP):
-        group.highest[row] = never
-        group.totals[row] = 0
+    cdef Floats never = splat(-INFINITY)
+    cdef Floats highest[SIDE_BY_SIDE]
+    cdef Floats weights[SIDE_BY_SIDE]
+    cdef Floats totals[SIDE_BY_SIDE]
+    cdef Floats* logits
+    cdef size_t action, at
+    for at in range(side_by_side()):
+        highest[at] = never
+        totals[at] = splat(0)
     for action in range(actions):
-        for row in range(GROUP):
-            group.highest[row] = max(group.highest[row], group.logits[action][row])
+        for at in range(side_by_side()):
+            highest[at] = at_least(vectors(&group.logits[action][first])[at], highest[at])
     for action in range(actions):
-        for row in range(GROUP):
-            logit = group.logits[action][row]
-            weight = exponential(logit - group.highest[row])
-            weight = zero if logit == never else weight
-            group.logits[action][row] = weight
-            group.totals[row] += weight
+        logits = vectors(&group.logits[action][first])
+        for at in range(side_by_side()):
+            weights[at] = logits[at] - highest[at]
+        exponentials(weights, side_by_side())
+        for at in range(side_by_side()):
+            logits[at] = unless_equal(logits[at], never, weights[at])
+            totals[at] += logits[at]
+    for at in range(side_by_side()):
+        vectors(&group.highest[first])[at] = highest[at]
+        vectors(&group.totals[first])[at] = totals[at]
 
 
 cdef inline void choose_in_part(size_t actions, Group* group, size_t first,
@@ -144,12 +159,37 @@ cdef inline void choose_in_group(size_t actions, size_t count, Group* group,
         choose_in_part(actions, group, part * IN_REGISTERS, points)
 
 
+cdef inline int64_t write_group(const Draws* draws, size_t first, size_t count,
+                                const Group* group) noexcept nogil:
+    """Returns as `draw` does."""
+    cdef int64_t* chosen = draws.chosen + first
+    cdef int32_t lowest = 0
+    cdef size_t row, start
+    for row in range(count):
+        chosen[row] = group.chosen[row]
+        lowest = min(lowest, group.chosen[row])
+    if lowest == 0 and not draws.log_chances:
+        return -1
+    for row in range(count):
+        start = (first + row) * draws.actions
+        if chosen[row] < 0:
+            if legal_in(draws.mask + start, draws.actions):
+                return first + row
+            if draws.log_chances:
+                draws.log_chances[first + row] = NAN
+        elif draws.log_chances:
+            draws.log_chances[first + row] = (
+                draws.logits[start + chosen[row]] - group.highest[row] - logf(group.totals[row]))
+    return -1
+
+
 cdef inline int64_t draw(const Draws* given, Random* stream) noexcept nogil:
     """Returns a row whose logits allow no draw, or -1."""
     cdef Draws draws = given[0]
     cdef Random rng = stream[0]
     cdef Group group
-    cdef size_t count, row, index
+    cdef size_t count, part
+    cdef int64_t refused
     cdef size_t first = 0
     if draws.logits == NULL:
         draw_evenly(draws, stream)
@@ -157,19 +197,12 @@ cdef inline int64_t draw(const Draws* given, Random* stream) noexcept nogil:
     while first < draws.rows:
         count = min(draws.rows - first, <size_t>GROUP)
         load_group(&draws, first, count, &group)
-        weigh_group(draws.actions, &group)
+        for part in range(GROUP // (side_by_side() * FLOATS)):
+            weigh_part(draws.actions, &group, part * side_by_side() * FLOATS)
         choose_in_group(draws.actions, count, &group, &rng)
-        for row in range(count):
-            index = first + row
-            draws.chosen[index] = group.chosen[row]
-            if group.chosen[row] < 0:
-                if legal_in(draws.mask + index * draws.actions, draws.actions):
-                    return index
-                if draws.log_chances:
-                    draws.log_chances[index] = NAN
-            elif draws.log_chances:
-                draws.log_chances[index] = (draws.logits[index * draws.actions + group.chosen[row]]
-                                            - group.highest[row] - logf(group.totals[row]))
+        refused = write_group(&draws, first, count, &group)
+        if refused >= 0:
+            return refused
         first += count
     stream[0] = rng
     return -1
