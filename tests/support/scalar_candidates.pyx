@@ -11,7 +11,7 @@ from airparade.bots.expert.conventions cimport (
 )
 from airparade.bots.expert.scene cimport Scene, look_around, promised_by_others
 from airparade.bots.expert.strategy cimport (
-    UNSURE, best_discard, best_play, discard_price, pick, play_worth, risk_of_last_boom,
+    UNSURE, best_discard, best_play, discard_price, pick, play_worths, risk_of_last_boom,
     thinks_of_hints, token_price,
 )
 from airparade.bots.expert.weights cimport Weights
@@ -28,6 +28,7 @@ from airparade.bots.learned.terms cimport (
 from airparade.engine.bits cimport bit
 from airparade.engine.layer_table cimport Sparse
 from airparade.engine.rules cimport MAX_SUITS
+from airparade.engine.slots cimport real_lane_of
 from airparade.native cimport (
     DISCARD, HINT_RANK, MAX_ACTIONS, MAX_PARADE_SEATS, MAX_SLOTS, PLAY, ActionMask, CardSet, Move,
     Parade, Rules, SlotSet, action_kind, action_slot, action_towards, action_value, all_if, booms,
@@ -560,7 +561,7 @@ cdef float bet_worth(const Scene* scene, int slot) noexcept nogil:
 
 cdef void ask_expert(const Scene* scene, Opinions* opinions) noexcept nogil:
     cdef const Rules* rules = scene.board.rules
-    cdef Choice playing = best_play(scene)
+    cdef Choice playing = best_play(scene, play_worths(scene))
     cdef Choice discarding = best_discard(scene)
     cdef Choice hinting = Choice(-1, UNSURE, OUT_OF_THE_QUESTION)
     cdef Target target
@@ -568,7 +569,7 @@ cdef void ask_expert(const Scene* scene, Opinions* opinions) noexcept nogil:
     cdef int slot, ahead, hint
     for slot in range(scene.own.slots):
         if surely_in(scene.own.could[slot], scene.board.playable):
-            opinions.worths[play(rules, slot)] = play_worth(scene, slot)
+            opinions.worths[play(rules, slot)] = real_lane_of(play_worths(scene), slot)
         else:
             opinions.worths[play(rules, slot)] = bet_worth(scene, slot)
         opinions.worths[discard(rules, slot)] = discard_worth(scene, discarding, slot)

@@ -5,6 +5,7 @@ from cpython.pycapsule cimport PyCapsule_GetPointer
 
 from airparade._core cimport ValueMoves
 from airparade.bots.learned.question cimport Encoding
+from airparade.bots.learned.sums cimport Parts
 from airparade.engine.rules cimport Rules
 from airparade.engine.sets cimport CardSet
 from airparade.engine.team cimport Decide, Observe
@@ -16,6 +17,7 @@ cdef struct Conventions:
     Observe observe
     Encoding encoding
     void (*suspect)(const Rules*, const void*, const void*, CardSet*) noexcept nogil
+    const Parts* parts
 
 
 cdef inline const Conventions* best_conventions() except NULL:

@@ -19,6 +19,7 @@ cdef enum:
     ZERO_BYTE = 128    # in a row of bytes
     MAX_FEATURES = 3072
     MAX_INPUTS = 8192
+    LANE_STRIDE = 8    # from one of an input's rows to the next, in InLanes
 
 cdef enum Activation:
     LINEAR
@@ -42,6 +43,13 @@ cdef struct Sparse:
     int32_t rows[MAX_FEATURES]
 
 
+# The inputs' own rows as vectors write them: up to eight inputs side by side.
+cdef struct InLanes:
+    int starts[MAX_ACTIONS]
+    int sizes[MAX_ACTIONS]
+    int32_t rows[MAX_FEATURES]
+
+
 # What follows a sparse network's sum of rows: ReLU, a layer, ReLU, and one number.
 # The layer takes the sums as bytes, in pairs of an input and the one EMBEDDING / 2 after it.
 cdef struct Head:
@@ -59,4 +67,5 @@ cdef struct Layers:
     void (*widen)(const int16_t*, const float*, int, Activation, float*) noexcept nogil
     void (*dense)(const Dense*, const float*, int, float*) noexcept nogil
     void (*softmax_weights)(const float*, int, ActionMask, double*) noexcept nogil
-    void (*forward_in_integers)(const Head*, const uint16_t*, const Sparse*, float*) noexcept nogil
+    void (*forward_in_integers)(const Head*, const uint16_t*, const Sparse* shared,
+                                const InLanes* own, int count, float*) noexcept nogil

@@ -13,10 +13,11 @@ from airparade.bots.expert.scene cimport (
     see_hand,
 )
 from airparade.bots.expert.weights cimport Weights
-from airparade.engine.bits cimport has
+from airparade.engine.bits cimport has, pop_lowest, u64
 from airparade.engine.slots cimport (
-    LANE_NUMBERS, Ints, Reals, each, each_real, each_set, equal, lane_of, lanes_of, real_lane_of,
-    real_lesser, real_where, worth_if,
+    LANE_NUMBERS, Cards, Ints, Reals, by_slot, count, count_in, each, each_real, each_set, equal,
+    lane_of, lanes_in, lanes_of, none_in, real_lane_of, real_less, real_lesser, real_where,
+    share_of_one, worth_if,
 )
 from airparade.native cimport (
     CardSet, Parade, Random, Rules, SlotSet, booms, cards_like, cards_of_rank, code_at, discard,
@@ -32,6 +33,11 @@ cdef extern from *:
     const float LAST_TURN_PLAY "10.f"      # more, for a sure play that cannot wait
     const float WILD_BET "-100.f"          # a play that is made only if nothing else is legal
     const float HOPELESS_PLAY "-500.f"
+
+
+cdef inline bint bets_are_free(const Scene* scene) noexcept nogil:
+    cdef const Rules* rules = scene.board.rules
+    return is_last_round(rules, scene.view) and boom_is_free(rules, scene.view)
 
 
 cdef inline float sure_play_worth(const Scene* scene, CardSet cards) noexcept nogil:
@@ -50,20 +56,17 @@ cdef inline float sure_play_worth(const Scene* scene, CardSet cards) noexcept no
     return worth
 
 
-cdef inline float play_worth(const Scene* scene, int slot) noexcept nogil:
-    """Of a sure play or a bet."""
+cdef inline float likely_play_worth(const Scene* scene, CardSet cards) noexcept nogil:
+    """Of a sure play, or of a bet that is worth a thought."""
     cdef const Rules* rules = scene.board.rules
     cdef const Weights* weights = scene.weights
-    cdef CardSet cards = scene.own.could[slot]
-    if not cards & scene.board.playable:
-        return HOPELESS_PLAY
     if surely_in(cards, scene.board.playable):
         return sure_play_worth(scene, cards)
     cdef float chance = odds(cards, scene.board.playable)
     cdef int lives = booms(rules, scene.view)
-    if is_last_round(rules, scene.view) and boom_is_free(rules, scene.view):
+    if bets_are_free(scene):
         return chance
-    if lives <= 1 or chance <= 0.5:
+    if lives <= 1:
         return chance + WILD_BET
     cdef float miss = weights.boom if lives > 2 else weights.last_boom
     miss *= 1 - weights.boom_late * (1 - scene.deck_share)
@@ -72,19 +75,33 @@ cdef inline float play_worth(const Scene* scene, int slot) noexcept nogil:
     return weights.bet * chance - (1 - chance) * miss
 
 
-cdef inline Choice best_play(const Scene* scene) noexcept nogil:
-    cdef const Rules* rules = scene.board.rules
-    cdef Choice best = Choice(play(rules, scene.own.slots - 1), UNSURE, HOPELESS_PLAY)
+cdef inline Reals play_worths(const Scene* scene) noexcept nogil:
+    cdef Cards cards = by_slot(&scene.own.could[0])
+    cdef Reals chance = count_in(cards, scene.board.playable) * share_of_one(count(cards))
+    cdef Reals worths = real_where(
+        none_in(cards, scene.board.playable), each_real(HOPELESS_PLAY), chance + WILD_BET)
+    cdef float least_chance = 0 if bets_are_free(scene) else 0.5
+    cdef u64 likely = lanes_in(real_less(each_real(least_chance), chance))
     cdef float worth
     cdef int slot
+    while likely:
+        slot = pop_lowest(&likely)
+        worth = likely_play_worth(scene, scene.own.could[slot])
+        worths = real_where(lanes_of(1 << slot), each_real(worth), worths)
+    return worths
+
+
+cdef inline Choice best_play(const Scene* scene, Reals worths) noexcept nogil:
+    """`worths` are the `play_worths`."""
+    cdef float highest = HOPELESS_PLAY
+    cdef int best = scene.own.slots - 1
+    cdef int slot
     for slot in range(scene.own.slots):
-        if not scene.own.could[slot] & scene.board.playable:
-            continue
-        worth = play_worth(scene, slot)
-        if worth >= best.worth:
-            best = Choice(
-                play(rules, slot), surely_in(scene.own.could[slot], scene.board.playable), worth)
-    return best
+        best = slot if real_lane_of(worths, slot) >= highest else best
+        highest = max(highest, real_lane_of(worths, slot))
+    cdef bint is_sure = highest > HOPELESS_PLAY and surely_in(
+        scene.own.could[best], scene.board.playable)
+    return Choice(play(scene.board.rules, best), SURE if is_sure else UNSURE, highest)
 
 
 cdef inline float hurry_at(const Weights* weights, int pace) noexcept nogil:
@@ -266,7 +283,7 @@ cdef inline int decide(const Rules* rules, const void* view, void* memory, Rando
     cdef Scene scene
     look_around(rules, <const Parade*>view, <const Agreed*>memory, <const Weights*>parameters,
                 &scene)
-    cdef Choice playing = best_play(&scene)
+    cdef Choice playing = best_play(&scene, play_worths(&scene))
     cdef Choice discarding = best_discard(&scene)
     cdef Choice hinting = Choice(-1, UNSURE, OUT_OF_THE_QUESTION)
     if thinks_of_hints(&scene, playing):
@@ -288,8 +305,9 @@ cdef inline void value_moves(const Rules* rules, const void* view, const void* m
     for action in range(rules.num_actions):
         values[action] = values[action] - price if has(scene.legal, action) else HOPELESS_PLAY
     cdef Reals discards = discard_worths(&scene, discarding, own_losses(&scene))
+    cdef Reals plays = play_worths(&scene)
     for slot in range(scene.own.slots):
         action = as_believed(rules, &scene.own, play(rules, slot))
-        values[action] = play_worth(&scene, slot)
+        values[action] = real_lane_of(plays, slot)
         action = as_believed(rules, &scene.own, discard(rules, slot))
         values[action] = real_lane_of(discards, slot)

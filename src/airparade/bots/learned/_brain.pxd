@@ -20,6 +20,7 @@ cdef class Learned(WeighingBot):
     cdef Insight insight
     cdef Learned graded    # itself at the temperature by which a search reads it
     cdef readonly object weights
+    cdef str checksum      # of the weights, once it has been asked for
     cdef list arrays       # what `brain` points into
     cdef int players       # that the weights are for; 0 for any number
 

@@ -7,9 +7,10 @@ cimport airparade.bots.learned.parade_facts as parade_facts
 cimport airparade.bots.learned.tower_facts as tower_facts
 from airparade._core cimport EITHER_GAME, Bot, Game, View, aligned_copy, checked_int, data_of
 from airparade.bots.convention_table cimport Conventions, best_conventions
-from airparade.bots.learned.layout cimport rows_for
+from airparade.bots.learned.layout cimport Layout, rows_for
 from airparade.bots.learned.network cimport WIDEST, Activations, answer, sum_logits
-from airparade.bots.learned.question cimport TO_JUDGE, TO_MOVE, Question
+from airparade.bots.learned.question cimport TO_JUDGE, TO_MOVE, TO_MOVE_IN_INTEGERS, Question
+from airparade.bots.learned.sums cimport Parts, sums_for
 from airparade.engine.layer_table cimport (
     EMBEDDING, HIDDEN, LINEAR, PADDING, RELU, SHORT_PADDING, Dense, Layers,
 )
@@ -38,12 +39,14 @@ cdef inline void find_logits(const Rules* rules, const void* view, const void* m
                              const Brain* brain, Question* question, float* logits) noexcept nogil:
     cdef Activations found
     cdef int at
-    brain.encoding.read(rules, view, memory, TO_MOVE, question)
     if brain.policy_head == NULL:
+        brain.encoding.read(rules, view, memory, TO_MOVE, question)
         answer(layers, &brain.policy, &question.for_policy, &found)
         sum_logits(&question.choices, &found, logits)
         return
-    layers.forward_in_integers(brain.policy_head, brain.policy_table, &question.for_policy, logits)
+    brain.encoding.read(rules, view, memory, TO_MOVE_IN_INTEGERS, question)
+    layers.forward_in_integers(brain.policy_head, brain.policy_table, &question.for_policy,
+                               &question.in_lanes, question.choices.count, logits)
     for at in range(question.choices.count):
         logits[at] += question.choices.priors[at]
 
@@ -159,7 +162,9 @@ cdef class Learned(WeighingBot):
 
     cdef int play_in_integers(self) except -1:
         if self.weights.inputs == files.CONVENTIONS:
-            head, table = in_integers(self.weights.policy)
+            size = sums_for(self.players) * sizeof(Parts)
+            parts = np.frombuffer((<const char*>conventions.parts)[:size], np.int32).reshape(-1, 2)
+            head, table = in_integers(self.weights.policy, sizeof(Layout), parts)
             self.brain.policy_head = <const Head*>self.keep(head, np.uint8)
             self.brain.policy_table = <const uint16_t*>self.keep(table, np.uint8)
         return 0
@@ -242,8 +247,9 @@ cdef class Learned(WeighingBot):
 
     def declared_options(self):
         """Its `temperature`, and a hash of its weights."""
-        weights = None if self.weights is None else self.weights.checksum()
-        return {"temperature": self.temperature, "weights": weights}
+        if self.checksum is None and self.weights is not None:
+            self.checksum = self.weights.checksum()
+        return {"temperature": self.temperature, "weights": self.checksum}
 
     def with_chances(self):
         if self.temperature:

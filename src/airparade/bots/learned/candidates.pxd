@@ -6,21 +6,22 @@ from airparade.bots.expert.conventions cimport as_believed, may_raise_alarm
 from airparade.bots.expert.hints cimport Target, Weighed, aim_at, weigh_hints
 from airparade.bots.expert.scene cimport Scene, own_losses, ranks_of
 from airparade.bots.expert.strategy cimport (
-    UNSURE, best_discard, best_play, discard_worths, keep_best, pick, play_worth, thinks_of_hints,
+    UNSURE, best_discard, best_play, discard_worths, keep_best, pick, play_worths, thinks_of_hints,
     token_price,
 )
 from airparade.bots.learned.features cimport Reading, SeenHand
-from airparade.bots.learned.lane_rows cimport row_1, row_2, row_3
+from airparade.bots.learned.lane_rows cimport add_lanes, row_1, row_2, row_3, row_4
 from airparade.bots.learned.layout cimport (
-    A_BET, A_DISCARD, A_RANK_HINT, A_SUIT_HINT, A_SURE_PLAY, CardRows, HintRows, MoveRows, layout,
+    A_BET, A_DISCARD, A_RANK_HINT, A_SUIT_HINT, A_SURE_PLAY, CardRows, HintRows, layout,
 )
-from airparade.bots.learned.question cimport Choices, Cursor, end_input
+from airparade.bots.learned.question cimport Choices, Cursor, place_of
+from airparade.bots.learned.sums cimport CardSums, HintSums, MoveSums, sums, touch_term
 from airparade.bots.learned.terms cimport (
     FINE_ODDS, KEPT, PLAYABLE, WORTHS, Terms, clamped_terms, keep_terms, odds_terms, status_terms,
     terms_of, worth_terms,
 )
 from airparade.engine.bits cimport low_bits, u64
-from airparade.engine.layer_table cimport PADDING, Sparse
+from airparade.engine.layer_table cimport LANE_STRIDE, PADDING, InLanes
 from airparade.engine.slots cimport (
     LANE_NUMBERS, Ints, Reals, among, contains, count, each, each_real, equal, index_of, is_zero,
     lane_of, lanes_in, lanes_of, look_up, lowest_bits, one_if, real_lane_of, real_less, real_lesser,
@@ -44,7 +45,6 @@ cdef enum Endgame:
 ctypedef int Room
 cdef enum:
     MOST_WEIGHED = 10  # two groups of hints for each partner
-    MOST_ROWS = 24
 
 
 # Every legal move, as `expert` sees it.
@@ -62,9 +62,7 @@ cdef struct Moves:
     Ints actions
     Reals worths, priors
     u64 candidates         # the lanes
-    int count, rare_count
-    Ints rows[MOST_ROWS]
-    Ints rare_rows[MOST_ROWS]      # below 0 for a move that lacks the feature
+    Cursor first, features
 
 
 cdef inline Reals bet_worths(const Reading* reading) noexcept nogil:
@@ -82,17 +80,6 @@ cdef inline Reals bet_worths(const Reading* reading) noexcept nogil:
 
 cdef inline Ints sure_plays(const Reading* reading) noexcept nogil:
     return equal(reading.own.terms.belief, each(PLAYABLE))
-
-
-cdef inline Reals play_worths(const Reading* reading) noexcept nogil:
-    cdef Reals worths = bet_worths(reading)
-    cdef u64 sure = lanes_in(sure_plays(reading)) & low_bits(reading.scene.own.slots)
-    cdef int slot
-    while sure:
-        slot = pop_lowest(&sure)
-        worths = real_where(
-            lanes_of(1 << slot), each_real(play_worth(&reading.scene, slot)), worths)
-    return worths
 
 
 cdef inline Choice weigh_every_hint(const Scene* scene, Opinions* opinions) noexcept nogil:
@@ -115,11 +102,12 @@ cdef inline Choice weigh_every_hint(const Scene* scene, Opinions* opinions) noex
 cdef inline void ask_expert(const Reading* reading, Opinions* opinions) noexcept nogil:
     cdef const Scene* scene = &reading.scene
     cdef const Rules* rules = scene.board.rules
-    cdef Choice playing = best_play(scene)
+    cdef Reals plays = play_worths(scene)
+    cdef Choice playing = best_play(scene, plays)
     cdef Choice discarding = best_discard(scene)
     opinions.losses = own_losses(scene)
     opinions.discards = discard_worths(scene, discarding, opinions.losses)
-    opinions.plays = play_worths(reading)
+    opinions.plays = real_where(sure_plays(reading), plays, bet_worths(reading))
     opinions.token_price = token_price(scene, discarding)
     cdef Choice hinting = weigh_every_hint(scene, opinions)
     if not thinks_of_hints(scene, playing):
@@ -142,33 +130,30 @@ cdef inline bint find_priors(const Opinions* opinions, Ints actions, Reals worth
     moves.worths = worths
     moves.priors = priors
     moves.candidates = legal & ~lanes_in(real_less(priors, each_real(LOWEST_PRIOR)))
-    moves.count = 0
-    moves.rare_count = 0
+    moves.first = moves.features
     return moves.candidates != 0
 
 
 cdef inline void note(Moves* moves, Ints rows) noexcept nogil:
-    moves.rows[moves.count] = rows
-    moves.count += 1
+    add_lanes(&moves.features, LANE_STRIDE, rows)
 
 
 cdef inline void note_where(Moves* moves, Ints mask, Ints rows) noexcept nogil:
-    """No candidate has most of these, and then they cost nothing more."""
-    moves.rare_rows[moves.rare_count] = rows | ~mask
-    moves.rare_count += (lanes_in(mask) & moves.candidates) != 0
+    """For a feature that the candidates seldom have."""
+    if lanes_in(mask) & moves.candidates:
+        note(moves, where(mask, rows, each(place_of(&sums().nothing))))
 
 
 cdef inline void note_any_move(const Reading* reading, const Opinions* opinions, Ints kinds,
                                Moves* moves) noexcept nogil:
-    cdef MoveRows* rows = &layout().move[0]
-    cdef Ints start = kinds * <int>sizeof(MoveRows)
+    cdef MoveSums* rows = &sums().move[0]
+    cdef Ints start = kinds * <int>sizeof(MoveSums)
     cdef Ints is_experts = one_if(equal(moves.actions, each(opinions.choice)))
-    note(moves, start + row_2(rows.tokens_expert, reading.tokens, is_experts))
-    note(moves, start + row_1(rows.pace, reading.pace))
-    note(moves, start + row_1(rows.deck, reading.deck))
-    note(moves, start + row_1(rows.worth, worth_terms(moves.worths)))
-    note(moves, start + row_1(rows.status, reading.own.status))
-    note(moves, start + row_1(rows.next_chop, reading.partners[0].chop_class))
+    cdef Ints worth = worth_terms(moves.worths)
+    cdef int next_chop = reading.partners[0].chop_class
+    note(moves, start + row_3(rows.tokens_expert_worth, reading.tokens, is_experts, worth))
+    note(moves, start + row_2(rows.pace_deck, reading.pace, reading.deck))
+    note(moves, start + row_2(rows.status_next_chop, reading.own.status, next_chop))
 
 
 # The terms that a slot's play and its discard have in common, beyond those of the Reading.
@@ -195,15 +180,14 @@ cdef inline void read_card_terms(const Reading* reading, const Opinions* opinion
 cdef inline void note_card_moves(const Reading* reading, const CardTerms* terms, bint are_plays,
                                  Moves* moves) noexcept nogil:
     cdef CardRows* rows = &layout().card[are_plays]
+    cdef CardSums* pairs = &sums().card[are_plays]
     cdef Ints hinted = one_if(lanes_of(reading.hinted))
     note(moves, row_2(rows.slot_keep, LANE_NUMBERS, reading.own.keep))
     note(moves, row_2(rows.public_private, reading.public_beliefs, reading.own.terms.belief))
     note(moves, row_2(rows.rank_width, reading.known_ranks, reading.own.terms.width))
     note(moves, row_2(rows.playable_lives, terms.playable, reading.lives))
-    note(moves, row_1(rows.useless, terms.useless))
-    note(moves, row_1(rows.last_copy, terms.last_copy))
-    note(moves, row_1(rows.opening, terms.opening))
-    note(moves, row_1(rows.in_sight, terms.in_sight))
+    note(moves, row_2(pairs.useless_last_copy, terms.useless, terms.last_copy))
+    note(moves, row_2(pairs.opening_in_sight, terms.opening, terms.in_sight))
     note(moves, row_1(rows.loss, terms.loss))
     note(moves, row_3(rows.last_move_slot_hinted, reading.last_move, LANE_NUMBERS, hinted))
     if terms.is_alarm:
@@ -214,20 +198,18 @@ cdef inline void note_hinted_slot(const Reading* reading, const Weighed* weighed
                                   Moves* moves) noexcept nogil:
     cdef const SeenHand* before = &reading.partners[weighed.ahead - 1]
     cdef HintRows* rows = &layout().partner[weighed.ahead - 1].hint
+    cdef HintSums* pairs = &sums().hint[weighed.ahead - 1]
     cdef int kind = lane_of(before.classes, slot)
     cdef int rank = lane_of(ranks_of(before.seen.codes), slot)
     cdef int old_belief = lane_of(before.hand.terms.belief, slot)
     cdef bint is_fresh = lane_of(before.hand.keep, slot) != KEPT
     cdef Ints own_bit = each(1 << slot)
-    cdef Ints touched = contains(weighed.hints.touched, own_bit)
+    cdef Ints touch = contains(weighed.hints.touched, own_bit) & touch_term(rank, is_fresh)
+    cdef Ints keep = keep_terms(own_bit, weighed.heard.kept)
     cdef Terms after = terms_of(
         &reading.sets, weighed.heard.could[slot], weighed.outlook.sizes[slot])
-    note(moves, row_3(rows.class_belief_keep, kind, after.belief,
-                      keep_terms(own_bit, weighed.heard.kept)))
-    note(moves, row_3(rows.class_width_touched, kind, after.width, one_if(touched)))
-    note_where(moves, ~equal(after.belief, each(old_belief)),
-               row_3(rows.class_before_after, kind, old_belief, after.belief))
-    note_where(moves, touched, row_3(rows.class_rank_fresh, kind, rank, is_fresh))
+    note(moves, row_4(pairs.class_before_after_keep, kind, old_belief, after.belief, keep))
+    note(moves, row_3(pairs.class_touch_width, kind, touch, after.width))
     note_where(moves, contains(weighed.outlook.misread, own_bit),
                row_2(rows.misread_class_belief, kind, after.belief))
 
@@ -253,22 +235,15 @@ cdef inline void note_hints(const Reading* reading, const Weighed* weighed,
     note(moves, row_1(rows.gain, worth_terms(weighed.gain)))
 
 
-cdef inline void add_candidates(const Moves* moves, Choices* found, Sparse* inputs,
-                                Cursor* features) noexcept nogil:
+cdef inline void add_candidates(const Moves* moves, Choices* found, InLanes* inputs) noexcept nogil:
     cdef u64 lanes = moves.candidates
-    cdef int usual_count = moves.count
-    cdef int rare_count = moves.rare_count
-    cdef int lane, at, row
+    cdef int start = moves.first.at - &inputs.rows[0]
+    cdef int size = (moves.features.at - moves.first.at) // LANE_STRIDE
+    cdef int lane
     while lanes:
         lane = pop_lowest(&lanes)
-        for at in range(usual_count):
-            features.at[at] = lane_of(moves.rows[at], lane)
-        features.at += usual_count
-        for at in range(rare_count):
-            row = lane_of(moves.rare_rows[at], lane)
-            features.at[0] = row
-            features.at += row >= 0
-        end_input(inputs, features)
+        inputs.starts[found.count] = start + lane
+        inputs.sizes[found.count] = size
         found.actions[found.count] = lane_of(moves.actions, lane)
         found.priors[found.count] = real_lane_of(moves.priors, lane)
         found.own_outputs[found.count] = found.count * PADDING
@@ -277,11 +252,10 @@ cdef inline void add_candidates(const Moves* moves, Choices* found, Sparse* inpu
 
 
 cdef inline void find_candidates(const Reading* reading, Choices* found,
-                                 Sparse* inputs) noexcept nogil:
-    """The candidates, and their inputs after those that `add_view` has started."""
+                                 InLanes* inputs) noexcept nogil:
+    """The candidates, and the rows that each adds to those of the view."""
     cdef const Scene* scene = &reading.scene
     cdef const Rules* rules = scene.board.rules
-    cdef Cursor features = Cursor(&inputs.rows[inputs.shared])
     cdef u64 own_slots = low_bits(scene.own.slots)
     cdef const Weighed* weighed
     cdef Opinions opinions
@@ -292,13 +266,14 @@ cdef inline void find_candidates(const Reading* reading, Choices* found,
     ask_expert(reading, &opinions)
     read_card_terms(reading, &opinions, &terms)
     found.count = 0
+    moves.features = Cursor(&inputs.rows[0])
 
     first = discard(rules, 0)
     if find_priors(&opinions, LANE_NUMBERS + first, opinions.discards,
                    scene.legal >> first & own_slots, &moves):
         note_card_moves(reading, &terms, False, &moves)
         note_any_move(reading, &opinions, each(A_DISCARD), &moves)
-        add_candidates(&moves, found, inputs, &features)
+        add_candidates(&moves, found, inputs)
 
     first = play(rules, 0)
     if find_priors(&opinions, LANE_NUMBERS + first, opinions.plays,
@@ -306,7 +281,7 @@ cdef inline void find_candidates(const Reading* reading, Choices* found,
         kinds = where(sure_plays(reading), each(A_SURE_PLAY), each(A_BET))
         note_card_moves(reading, &terms, True, &moves)
         note_any_move(reading, &opinions, kinds, &moves)
-        add_candidates(&moves, found, inputs, &features)
+        add_candidates(&moves, found, inputs)
 
     for at in range(opinions.groups):
         weighed = &opinions.hints[at]
@@ -315,7 +290,7 @@ cdef inline void find_candidates(const Reading* reading, Choices* found,
             kinds = where(weighed.hints.of_rank, each(A_RANK_HINT), each(A_SUIT_HINT))
             note_hints(reading, weighed, &moves)
             note_any_move(reading, &opinions, kinds, &moves)
-            add_candidates(&moves, found, inputs, &features)
+            add_candidates(&moves, found, inputs)
 
     if inverted_cards(rules):
         for at in range(found.count):

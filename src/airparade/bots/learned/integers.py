@@ -16,10 +16,15 @@ LARGEST_LAST_WEIGHT = 2047  # so that the sum of 32 products fits in 32 bits
 LARGEST_BIAS = 32_767
 
 
-def in_integers(policy: Rounded) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
-    """Its Head and its table."""
-    rows = policy.rows * np.float32(policy.unit)
-    reach = float(np.quantile(abs(rows), 1 - CLIPPED_SHARE))
+def in_integers(
+    policy: Rounded, first_sum: int, parts: NDArray[np.int32]
+) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    """Its Head, and its table with a row for each pair of `parts`, as sums.pxd describes."""
+    stored = policy.rows * np.float32(policy.unit)
+    rows = np.zeros((first_sum + len(parts), policy.width), np.float32)
+    rows[: len(stored)] = stored
+    rows[first_sum:] = rows[parts[:, 0]] + rows[parts[:, 1]]  # -1 reads the last row, still zeros
+    reach = float(np.quantile(abs(stored), 1 - CLIPPED_SHARE))
     row_unit = max(reach / LARGEST_WEIGHT, LEAST_ROW_UNIT)
     table = np.rint(rows / row_unit).clip(-LARGEST_WEIGHT, LARGEST_WEIGHT) + ZERO_BYTE
     return _head(policy, row_unit), np.stack(np.split(table.astype(np.uint8), 2, axis=1), axis=-1)

@@ -10,11 +10,13 @@ cdef extern from * nogil:
     #define ap_row_1(rows, a) ((ap_ints){0} + (a) + (int)(&(rows)[0] - ap_layout_origin))
     #define ap_row_2(rows, a, b) (ap_row_1((rows)[0], b) + (a) * (int)sizeof((rows)[0]))
     #define ap_row_3(rows, a, b, c) (ap_row_2((rows)[0], b, c) + (a) * (int)sizeof((rows)[0]))
+    #define ap_row_4(rows, a, b, c, d) (ap_row_3((rows)[0], b, c, d) + (a) * (int)sizeof((rows)[0]))
     """
-    # The places of rows[a], rows[a][b] and rows[a][b][c]. An index may be lanes or one number.
+    # The places of rows[a], rows[a][b] and so on. An index may be lanes or one number.
     Ints row_1 "ap_row_1"(const void* rows, Ints a)
     Ints row_2 "ap_row_2"(const void* rows, Ints a, Ints b)
     Ints row_3 "ap_row_3"(const void* rows, Ints a, Ints b, Ints c)
+    Ints row_4 "ap_row_4"(const void* rows, Ints a, Ints b, Ints c, Ints d)
     void copy_lanes "__builtin_memcpy"(void* to, const Ints* lanes, size_t size)
 
 

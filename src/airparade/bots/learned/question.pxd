@@ -7,7 +7,7 @@
 from libc.stdint cimport int32_t
 from libc.string cimport memcpy
 
-from airparade.engine.layer_table cimport Sparse
+from airparade.engine.layer_table cimport InLanes, Sparse
 from airparade.engine.rules cimport MAX_ACTIONS, Rules
 from airparade.engine.team cimport Observe
 
@@ -16,6 +16,7 @@ ctypedef unsigned char Row
 
 cdef enum Purpose:
     TO_MOVE        # from a view: the choices
+    TO_MOVE_IN_INTEGERS    # the same, with each one's own rows left in lanes
     TO_JUDGE       # from a position: the value
     TO_LEARN       # from a position: both
 
@@ -33,6 +34,7 @@ cdef struct Choices:
 cdef struct Question:
     Choices choices
     Sparse for_policy
+    InLanes in_lanes
     Sparse for_value       # the first input gives the value, and the last the baseline in training
     int anchor             # the score that the value network's output is added to
 
@@ -45,8 +47,8 @@ cdef struct Encoding:
 
 
 cdef extern from *:
-    """static unsigned char ap_layout_origin[1 << 16] __attribute__((unused));"""
-    Row ORIGIN "ap_layout_origin"[1 << 16]
+    """static unsigned char ap_layout_origin[1 << 17] __attribute__((unused));"""
+    Row ORIGIN "ap_layout_origin"[1 << 17]
 
 
 # Where the next feature goes.
