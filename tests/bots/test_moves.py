@@ -16,7 +16,7 @@ CHECKSUMS = {
     "companion": 0x19336D83,
     "hat": 0xD2C484D7,
     "expert": 0xB73737B8,
-    "learned": 0x6174E89D,
+    "learned": 0x2B675A95,
     "trader": 0xC109687A,
     "iggi": 0xDA5A5D06,
     "piers": 0x033C4D9B,

@@ -19,7 +19,7 @@ SHIPPED = {  # with a floor for 1,000 games
     HANABI: 24.4,
     ap.load("hanabi", players=3): 24.5,
     ap.load("hanabi", players=4): 24.1,
-    ap.load("hanabi", players=5): 22.6,
+    ap.load("hanabi", players=5): 23,
     ap.load("air-parade"): 23.4,
     ap.load("tower", players=3): 8.3,
     ap.load("tower"): 12.5,
