@@ -17,7 +17,7 @@ from airparade.storage.archive import name_of
 from airparade.storage.atomic import check_writable
 from airparade.termination import unwinding_on_termination
 from airparade.threads import uninterrupted
-from airparade.training.recipes import RECIPES
+from airparade.training.recipes import LONG_RECIPES, RECIPES
 from airparade.training.run import Run
 from airparade.training.trained import Point, Trained
 
@@ -73,7 +73,7 @@ def train(
     seed = whole_number("seed", seed, 0, MAX_SEED)
     recipe = RECIPES[inputs]
     if (games or 0) >= GAMES_OF_A_LONG_RUN or (minutes or 0) * threads >= MINUTES_OF_A_LONG_RUN:
-        recipe = recipe._replace(sizes=recipe.sizes_for_long)
+        recipe = LONG_RECIPES[inputs]
     run = Run(game, inputs, recipe, seed, threads, start)
     saved_at = time.monotonic()
     saved_games = run.games

@@ -35,7 +35,6 @@ class Sizes(NamedTuple):
 
 class Recipe(NamedTuple):
     sizes: Sizes
-    sizes_for_long: Sizes  # they learn more slowly, and end higher
     row_deviation: float  # at the start
     unit: float  # of a table's entries; their sums must stay within 32,767 units
     most_turned_rows: int  # of a matrix for SOAP; a larger one gets plain Adam
@@ -76,7 +75,6 @@ def _age(games: int) -> float:
 RECIPES = {
     CONVENTIONS: Recipe(
         sizes=Sizes((64, 32), (64, 32)),
-        sizes_for_long=Sizes((64, 32), (64, 32)),
         row_deviation=0.04,
         unit=2**-9,
         most_turned_rows=0,  # here SOAP learns more slowly
@@ -90,7 +88,6 @@ RECIPES = {
     ),
     PARADE_FACTS: Recipe(
         sizes=Sizes((128, 128), (64, 32)),
-        sizes_for_long=Sizes((256, 128), (64, 32)),
         row_deviation=0.1,
         unit=2**-7,
         most_turned_rows=1200,
@@ -104,7 +101,6 @@ RECIPES = {
     ),
     TOWER_FACTS: Recipe(
         sizes=Sizes((128, 96), (64, 32)),
-        sizes_for_long=Sizes((192, 128), (96, 48)),
         row_deviation=0.1,
         unit=2**-7,
         most_turned_rows=1200,
@@ -116,4 +112,11 @@ RECIPES = {
         least_slope=0.06,
         least_error=0.7,
     ),
+}
+# They learn more slowly, and end higher.
+LONG_RECIPES = RECIPES | {
+    PARADE_FACTS: RECIPES[PARADE_FACTS]._replace(
+        sizes=Sizes((256, 128), (64, 32)), bonus=Span(0.05, 0.003), least_error=0.4
+    ),
+    TOWER_FACTS: RECIPES[TOWER_FACTS]._replace(sizes=Sizes((192, 128), (96, 48))),
 }
