@@ -18,7 +18,7 @@ SMALL = ap.load("hanabi", suits=3)
 SHIPPED = {  # with a floor for 1,000 games
     HANABI: 24.4,
     ap.load("hanabi", players=3): 24.5,
-    ap.load("hanabi", players=4): 24.1,
+    ap.load("hanabi", players=4): 24.2,
     ap.load("hanabi", players=5): 23,
     ap.load("air-parade"): 23.4,
     ap.load("tower", players=3): 8.3,
