@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 import airparade as ap
 
 SEED = 2026
-GAMES_BY_ROLLOUTS = {100: 500, 200: 800, 600: 200, 2200: 600}
+GAMES_BY_ROLLOUTS = {200: 1000, 600: 2000, 1500: 800, 2200: 600}
 PUBLISHED = {"a network alone": 24.45, "one searcher": 24.61, "every seat searching": 24.654}
 CHECKPOINTS = Path("build", "search")
 Point = tuple[float, float, float]  # milliseconds, score, standard error

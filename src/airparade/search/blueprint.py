@@ -75,7 +75,7 @@ class Search(Searcher):
         threads: int = 1,
         *,
         hands: int | None = None,
-        margin: float = 0.03,
+        margin: float | None = None,
         floor: float = 0.01,
         value: Callable[..., Any] | None = None,
         depth: int | None = None,
@@ -97,7 +97,7 @@ class Search(Searcher):
         self.hands = _optional("hands", hands, 1, 1_000_000)
         self.depth = _optional("depth", depth, 0, 1_000_000)
         self.threads = whole_number("threads", threads, 1, MAX_THREADS)
-        self.margin = real_number("margin", margin, 0, math.inf)
+        self.margin = None if margin is None else real_number("margin", margin, 0, math.inf)
         self.floor = real_number("floor", floor, 0, 1)
 
     def __call__(self, view: View, rng: Rng) -> int:

@@ -18,7 +18,7 @@ from airparade.belief.reader import Reader
 from airparade.errors import NoHandFits
 from airparade.networks._dense import Network
 from airparade.search.scoring import Evaluator, Worlds, for_rollouts
-from airparade.search.strategy import FEWEST_HANDS, Settings, usual_first
+from airparade.search.strategy import FEWEST_HANDS, USUAL_MARGIN, Settings, usual_first
 
 if TYPE_CHECKING:
     from airparade._core import Rng, States, View
@@ -27,22 +27,38 @@ if TYPE_CHECKING:
     from airparade.search.estimate import Estimate
 
 LIKELY_MOVES = 6
-LEAST_CHANCE = math.exp(-22)  # of a move that is tried, as a share of the likeliest one's
 NATS_IN_A_MARGIN = 6  # a move that is e**6 times less likely must gain the whole margin
 MOST_HANDS = 10_000  # unless more are asked for
-HANDS_FOR_A_ROLLOUT = 0.4
-SECONDS_FOR_A_ROLLOUT = 15e-6  # only to choose the hands and the depth for a budget of time
+SECONDS_FOR_A_ROLLOUT = 15e-6  # only to choose the Plan for a budget of time
 GOLDEN_RATIO = (math.sqrt(5) - 1) / 2  # its multiples spread evenly over 0 to 1
 
 
-class Reach(NamedTuple):
-    """How far a rollout goes, where a value network can end it."""
+class Plan(NamedTuple):
+    """How a budget is spent."""
 
-    moves: int
+    moves: int  # of a rollout, where a value network can end it
     last_cards: int  # with so few in the deck, it plays to the end
+    margin: float = USUAL_MARGIN
+    most_nats: float = 22  # by which a move that is tried is less likely than the likeliest
+    hands_for_a_rollout: float = 0.4
 
 
-_REACH_FROM_ROLLOUTS = {0: Reach(5, 4), 600: Reach(7, 6), 2000: Reach(11, 8)}
+_PLANS_FROM_ROLLOUTS = {0: Plan(5, 4), 600: Plan(7, 6), 2000: Plan(11, 8)}
+# Tuned for the score in a given time. The endgame gains little, and costs much.
+_THRIFTY = Plan(5, 2, margin=0.09, most_nats=14, hands_for_a_rollout=0.3)
+_PLANS_FOR_TWO = {
+    0: _THRIFTY._replace(moves=3, last_cards=0),
+    500: _THRIFTY,
+    1000: _THRIFTY._replace(margin=0.06),
+    2000: _PLANS_FROM_ROLLOUTS[2000],
+}
+
+
+def plan_for(blueprint: Lineup, rollouts: float) -> Plan:
+    plans = _PLANS_FROM_ROLLOUTS
+    if blueprint.game.players == 2 and blueprint.has_value:
+        plans = _PLANS_FOR_TWO
+    return plans[max(fewest for fewest in plans if fewest <= rollouts)]
 
 
 def reading_of(blueprint: Lineup) -> Lineup | None:
@@ -69,10 +85,10 @@ class EverySeat:
         self._reading = reading_of(blueprint)
         self._budget = settings.budget(blueprint.game.spec.defaults.rollouts_at_every_seat)
         expected = min(self._budget, settings.time_limit / SECONDS_FOR_A_ROLLOUT)
-        self._reach = _REACH_FROM_ROLLOUTS[max(it for it in _REACH_FROM_ROLLOUTS if it <= expected)]
+        self._plan = plan_for(blueprint, expected)
         self._reader = None
         if self._reading is not None or settings.hands:
-            usual = min(int(HANDS_FOR_A_ROLLOUT * expected), MOST_HANDS)
+            usual = min(int(self._plan.hands_for_a_rollout * expected), MOST_HANDS)
             hands = max(settings.hands or usual, FEWEST_HANDS)
             read = self._reading or blueprint
             self._reader = Reader(read, hands, settings.floor, threads=settings.threads)
@@ -88,7 +104,7 @@ class EverySeat:
         return self._race(self._handicaps(view, rng), view, rng, equal).estimates()
 
     def _handicaps(self, view: View, rng: Rng) -> dict[int, float]:
-        margin = self.settings.margin
+        margin = self.settings.margin_or(self._plan.margin)
         if self._reading is None:
             return usual_first(view, self._blueprint.choose(view, rng), margin)
         chances = self._reading.probabilities(view).tolist()
@@ -97,7 +113,7 @@ class EverySeat:
         handicaps[legal[0]] = 0
         for action in legal[1:LIKELY_MOVES]:
             share = chances[action] / chances[legal[0]]
-            if share > LEAST_CHANCE and margin < math.inf:
+            if share > math.exp(-self._plan.most_nats) and margin < math.inf:
                 handicaps[action] = -math.log(share) * margin / NATS_IN_A_MARGIN
         return handicaps
 
@@ -112,9 +128,9 @@ class EverySeat:
     def _depth(self, view: View) -> int | None:
         if self.settings.depth is not None or not self._rolling.has_value:
             return self.settings.depth
-        if view.game.spec.has_deck and view.deck_size <= self._reach.last_cards:
+        if view.game.spec.has_deck and view.deck_size <= self._plan.last_cards:
             return None
-        return self._reach.moves
+        return self._plan.moves
 
     def _worlds(self, view: View, rng: Rng, equal: bool) -> Worlds:
         """With `equal` they are independent, so that their errors are true."""

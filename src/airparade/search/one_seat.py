@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from airparade.search.estimate import Estimate
 from airparade.search.scoring import Evaluator, for_rollouts
-from airparade.search.strategy import FEWEST_HANDS, Settings, usual_first
+from airparade.search.strategy import FEWEST_HANDS, USUAL_MARGIN, Settings, usual_first
 from airparade.search.trusting import TrustingReader
 
 if TYPE_CHECKING:
@@ -67,6 +67,7 @@ class OneSeat:
     def __init__(self, blueprint: Lineup, settings: Settings, roles: Roles, is_seated: bool):
         self.settings = settings
         self._blueprint = blueprint
+        self._margin = settings.margin_or(USUAL_MARGIN)
         self._roles = roles
         self._is_seated = is_seated
         rolling = for_rollouts(blueprint)
@@ -88,7 +89,7 @@ class OneSeat:
 
     def evaluate(self, view: View, rng: Rng, equal: bool) -> list[Estimate]:
         deadline = time.monotonic() + self.settings.time_limit
-        handicaps = usual_first(view, self._blueprint.choose(view, rng), self.settings.margin)
+        handicaps = usual_first(view, self._blueprint.choose(view, rng), self._margin)
         found = self._reader.read(view, self._roles.searching_from(view))
         if is_endgame(view) and (exact := self._in_endgame(found, list(handicaps), rng, equal)):
             return exact
@@ -132,7 +133,7 @@ class OneSeat:
         usual = estimates[0]
         estimates.sort(key=lambda estimate: -estimate.score)
         guessed = bool(self._roles.leaders - {found.seat})
-        margin = max(self.settings.margin, FOLLOWER_MARGIN) if guessed else _ROUNDING
+        margin = max(self._margin, FOLLOWER_MARGIN) if guessed else _ROUNDING
         if estimates[0].score - usual.score <= margin:
             estimates = [usual, *(it for it in estimates if it is not usual)]
         return estimates

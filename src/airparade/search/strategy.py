@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from airparade.search.estimate import Estimate
 
 MAX_ROLLOUTS = 10_000_000
+USUAL_MARGIN = 0.03
 FEWEST_HANDS = 48  # with fewer, a search is sure of the wrong cards
 
 
@@ -21,7 +22,7 @@ class Settings(NamedTuple):
     seconds: float | None
     hands: int | None
     threads: int
-    margin: float
+    margin: float | None
     floor: float
     value: Callable[..., Any] | None
     depth: int | None
@@ -29,6 +30,9 @@ class Settings(NamedTuple):
     @property
     def time_limit(self) -> float:
         return math.inf if self.seconds is None else self.seconds
+
+    def margin_or(self, usual: float) -> float:
+        return usual if self.margin is None else self.margin
 
     def budget(self, usual: int) -> int:
         """The most rollouts for a move."""
