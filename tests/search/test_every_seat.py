@@ -93,8 +93,8 @@ def test_it_moves_legally_beside_a_partner_that_it_misreads():
 @pytest.mark.slow
 def test_a_table_of_searchers_beats_learned():
     search = ap.bot("search", blueprint="learned", rollouts=300)
-    found = ap.compare(ap.load("hanabi", players=4), search, "learned", 80, threads=2)
-    assert found.difference > 2.5 * found.stderr
+    found = ap.compare(ap.load("air-parade"), search, "learned", 80, threads=2, adjust=True)
+    assert found.adjusted_difference > 2.5 * found.adjusted_stderr
 
 
 def test_a_table_of_searchers_beats_trader_where_rejections_are_few():
