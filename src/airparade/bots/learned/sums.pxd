@@ -59,10 +59,15 @@ cdef inline int touch_term(int rank, bint is_fresh) noexcept nogil:
     return 1 + 2 * rank + is_fresh
 
 
+cdef inline int part_at(const Row* row) noexcept nogil:
+    if row == NULL:
+        return -1
+    return place_of(row)
+
+
 cdef inline void define(Parts* parts, const Row* total, const Row* first,
                         const Row* second) noexcept nogil:
-    parts[total - &sums().nothing] = Parts(
-        place_of(first) if first else -1, place_of(second) if second else -1)
+    parts[total - &sums().nothing] = Parts(part_at(first), part_at(second))
 
 
 cdef inline void define_move(Parts* parts, const MoveSums* total,
