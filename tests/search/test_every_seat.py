@@ -90,6 +90,15 @@ def test_it_moves_legally_beside_a_partner_that_it_misreads():
     assert HANABI.new(0).play_out([search, "random-safe"], ap.Rng(0)).done
 
 
+@pytest.mark.parametrize(("players", "usual", "other"), [(2, 0.09, 0.03), (3, 0.03, 0.09)])
+def test_the_usual_margin_depends_on_the_table(players, usual, other):
+    def moves(**options):
+        search = ap.bot("search", blueprint="learned", rollouts=200, **options)
+        return ap.load("hanabi", players=players).new(0).play_out(search, ap.Rng(0)).actions
+
+    assert moves() == moves(margin=usual) != moves(margin=other)
+
+
 @pytest.mark.slow
 def test_a_table_of_searchers_beats_learned():
     search = ap.bot("search", blueprint="learned", rollouts=300)
