@@ -60,44 +60,34 @@ cdef inline void activate(const Sums* sums, int rows, uint32_t* pairs) noexcept 
         (<uint16_t*>pairs)[2 * at + 1] = pair
 
 
-cdef inline float apply_last_layer(const Head* head, const Shorts* sums) noexcept nogil:
+cdef inline float apply_head(const Head* head, const uint32_t* pairs) noexcept nogil:
+    cdef Shorts sums[MOST_VECTORS]
     cdef int16_t hidden[HIDDEN]
     cdef int16_t zero = 0
     cdef int16_t active
-    cdef int at
+    cdef Shorts pair
+    cdef int at, column
     cdef int32_t total = 0
-    for at in range(HIDDEN // (2 * FLOATS)):
-        (<Shorts*>&hidden[0])[at] = sums[at]
+    for column in range(HIDDEN // (2 * FLOATS)):
+        sums[column] = (<const Shorts*>&head.bias[0])[column]
+    for at in range(PAIRS):
+        pair = each_two_shorts(pairs[at])
+        for column in range(HIDDEN // (2 * FLOATS)):
+            sums[column] = add_pair_products(
+                sums[column], pair, (<const Shorts*>&head.weights[at][0][0])[column])
+    for column in range(HIDDEN // (2 * FLOATS)):
+        (<Shorts*>&hidden[0])[column] = sums[column]
     for at in range(HIDDEN):
         active = max(hidden[at], zero)
         total += active * head.last_weights[at]
     return total * head.unit + head.last_bias
 
 
-cdef inline void apply_head(const Head* head, const uint32_t* one, const uint32_t* other,
-                            float* for_one, float* for_other) noexcept nogil:
-    """For two inputs, which share the loading of the weights."""
-    cdef Shorts sums[MOST_VECTORS]
-    cdef Shorts other_sums[MOST_VECTORS]
-    cdef Shorts weights
-    cdef int at, column
-    for column in range(HIDDEN // (2 * FLOATS)):
-        sums[column] = other_sums[column] = (<const Shorts*>&head.bias[0])[column]
-    for at in range(PAIRS):
-        for column in range(HIDDEN // (2 * FLOATS)):
-            weights = (<const Shorts*>&head.weights[at][0][0])[column]
-            sums[column] = add_pair_products(sums[column], each_two_shorts(one[at]), weights)
-            other_sums[column] = add_pair_products(
-                other_sums[column], each_two_shorts(other[at]), weights)
-    for_one[0] = apply_last_layer(head, sums)
-    for_other[0] = apply_last_layer(head, other_sums)
-
-
 cdef inline void forward_in_integers(const Head* head, const uint16_t* table, const Sparse* common,
                                      const InLanes* own, int count, float* out) noexcept nogil:
     cdef uint32_t pairs[MAX_ACTIONS][PAIRS]
     cdef Sums shared, sums
-    cdef int one, first, last, column
+    cdef int one, column
     for column in range(PAIRS // (2 * FLOATS)):
         shared.pairs[column] = shared.high[column] = each_short(0)
     add_bytes(&shared, table, &common.rows[0], common.shared, 1)
@@ -107,7 +97,5 @@ cdef inline void forward_in_integers(const Head* head, const uint16_t* table, co
             sums.high[column] = shared.high[column]
         add_bytes(&sums, table, &own.rows[own.starts[one]], own.sizes[one], LANE_STRIDE)
         activate(&sums, common.shared + own.sizes[one], pairs[one])
-    for one in range((count + 1) // 2):
-        first = 2 * one
-        last = min(first + 1, count - 1)
-        apply_head(head, pairs[first], pairs[last], out + first, out + last)
+    for one in range(count):
+        out[one] = apply_head(head, pairs[one])
