@@ -8,7 +8,7 @@ from importlib import resources
 
 import numpy as np
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, strategies as st
 
 import airparade as ap
 from support.twins import parade_settings
@@ -61,7 +61,6 @@ def test_training_helps():
     assert found.difference > 5 * found.stderr
 
 
-@settings(max_examples=25)
 @given(parade_settings(), st.integers(0, 10**6))
 def test_it_trains_at_any_plain_table_and_moves_legally_beside_any_partner(table, seed):
     game = ap.load(table[0], **table[1])
